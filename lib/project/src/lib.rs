@@ -1,0 +1,1 @@
+//! What every guard needs to know about the place it runs in.
