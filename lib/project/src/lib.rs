@@ -1,1 +1,19 @@
-//! What every guard needs to know about the place it runs in.
+//! What every guard needs to know about the place it runs in: the project's root, its
+//! configuration, what kind of file a path names, and where to keep state.
+//!
+//! Nothing is read until it is asked for, and a project that is not on this disk (as in a
+//! backtest) is judged from its paths alone.
+
+pub mod child;
+mod class;
+pub mod config;
+pub mod files;
+mod globs;
+pub mod paths;
+mod root;
+mod state;
+
+pub use class::Class;
+pub use globs::Globs;
+pub use root::Project;
+pub use state::{State, Store, digest};

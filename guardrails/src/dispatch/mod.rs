@@ -1,0 +1,55 @@
+//! `guardrails-hook`: the one program that a host starts. It links no guard.
+
+mod guards;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use hook::{Event, Moment, OnFailure, Registration, Report, Trigger, payload};
+use project::State;
+
+use crate::manifest::Manifest;
+pub use guards::consult;
+
+pub fn run() -> ExitCode {
+    if std::env::args_os().len() > 1 || io::stdin().is_terminal() {
+        eprintln!("guardrails-hook {}", env!("CARGO_PKG_VERSION"));
+        eprintln!("Agent hosts start this program with a payload on stdin. You want `guardrails --help`.");
+        return ExitCode::SUCCESS;
+    }
+    let installed = installed();
+    let registrations =
+        || installed.as_ref().map_or_else(|_| vec![stand_in()], |(_, manifest)| manifest.guards.clone());
+    payload::serve(io::stdin().lock(), registrations, |event| match &installed {
+        Ok((folder, manifest)) => {
+            let mut report = consult(folder, &manifest.guards, event);
+            keep_house(event, &mut report);
+            report
+        }
+        Err(error) => stand_in().failed(event, &format!("{error:#}")),
+    })
+}
+
+fn installed() -> Result<(PathBuf, Manifest)> {
+    let program = std::env::current_exe().context("guardrails-hook cannot find its own folder")?;
+    let folder = program.with_file_name("");
+    Manifest::read(&folder).map(|manifest| (folder, manifest))
+}
+
+/// Without the manifest nobody knows which guards were installed, and one may have been a gate.
+fn stand_in() -> Registration {
+    let triggers = [Trigger::BEFORE_CHANGES, [Trigger::SessionStart, Trigger::Prompt]].concat();
+    Registration { name: "guardrails".into(), on_failure: OnFailure::Ask, triggers }
+}
+
+/// Work that no single guard owns, done where it is rare.
+fn keep_house(event: &Event, report: &mut Report) {
+    if matches!(event.moment, Moment::SessionStart | Moment::Stop(_)) {
+        State::locate().iter().for_each(State::prune);
+        for notice in event.project().unknown_tables().unwrap_or_else(|error| vec![format!("{error:#}")]) {
+            report.notify_once(&event.session, format!("[guardrails/config] {notice}"));
+        }
+    }
+}

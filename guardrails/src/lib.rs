@@ -1,0 +1,4 @@
+//! The `guardrails` command and the `guardrails-hook` dispatcher.
+
+pub mod dispatch;
+pub mod manifest;

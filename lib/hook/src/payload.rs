@@ -1,0 +1,125 @@
+//! A host's bytes on stdin → an [`Event`], and the way back to that host.
+
+use std::io::{Read, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::hosts::{self, Host};
+use crate::{Event, Registration, Report, Stage};
+
+const MOST_BYTES: usize = 64 << 20;
+const MOST_LEVELS: usize = 200;
+
+/// Answers one payload. `judge` gets the event; if there is none to be had, each of `guards` fails by its policy.
+pub fn serve(
+    input: impl Read,
+    guards: impl FnOnce() -> Vec<Registration>,
+    judge: impl FnOnce(&Event) -> Report,
+) -> ExitCode {
+    let mut bytes = Vec::with_capacity(16 << 10);
+    let read = input.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let payload = read.context("stdin could not be read").and_then(|_| parse(&bytes));
+    let failure = |host: &dyn Host, stage, payload: &Value, error: anyhow::Error| {
+        let mut report = Report::default();
+        guards().iter().for_each(|guard| report.merge(guard.unread(stage, &format!("{error:#}"))));
+        respond(host, stage.unwrap_or(Stage::SessionStart), payload, &report)
+    };
+    match payload {
+        Ok(payload) => {
+            drop(std::mem::take(&mut bytes));
+            let host = hosts::recognise(&payload);
+            match host.event(&payload) {
+                Ok(Some(event)) => respond(host, event.moment.stage(), &payload, &judge(&event)),
+                Ok(None) => ExitCode::SUCCESS,
+                Err(error) => failure(host, host.stage_in(payload.to_string().as_bytes()), &payload, error),
+            }
+        }
+        Err(error) => {
+            let (host, stage) = hosts::guess(&bytes);
+            failure(host, stage, &Value::Null, error)
+        }
+    }
+}
+
+fn respond(host: &dyn Host, stage: Stage, payload: &Value, report: &Report) -> ExitCode {
+    if report.is_silent() {
+        return ExitCode::SUCCESS;
+    }
+    let reply = host.reply(stage, payload, report);
+    // A host that has stopped listening cannot be told so.
+    let _ = std::io::stdout().write_all(reply.stdout.as_bytes());
+    let _ = std::io::stderr().write_all(reply.stderr.as_bytes());
+    ExitCode::from(reply.exit_code)
+}
+
+/// Parses JSON as hosts send it: a BOM, invalid UTF-8 or a lone surrogate does not change its meaning.
+pub fn parse<T: for<'de> Deserialize<'de>>(bytes: &[u8]) -> Result<T> {
+    ensure!(bytes.len() <= MOST_BYTES, "the payload is larger than 64 MB");
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    serde_json::from_slice(bytes).or_else(|_| {
+        let mut text = String::from_utf8_lossy(bytes).into_owned().into_bytes();
+        mend_surrogates(&mut text);
+        ensure!(depth(&text) <= MOST_LEVELS, "the payload is nested more than {MOST_LEVELS} levels deep");
+        let mut reader = serde_json::Deserializer::from_slice(&text);
+        reader.disable_recursion_limit();
+        let value = T::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value));
+        value.context("the payload is not valid JSON")
+    })
+}
+
+/// JavaScript cuts strings in the middle of a surrogate pair, and serde refuses what is left.
+fn mend_surrogates(json: &mut [u8]) {
+    let unit_at = |json: &[u8], at: usize| {
+        let digits = json.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(offset) = json.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += offset;
+        match (unit_at(json, at), unit_at(json, at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => at += 6,
+            (Some(0xd800..0xe000), _) => json[at + 2..at + 6].copy_from_slice(b"fffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+}
+
+fn depth(json: &[u8]) -> usize {
+    let (mut depth, mut deepest, mut in_string, mut escaped) = (0_usize, 0, false, false);
+    for &byte in json {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = true,
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn damaged_text_still_parses() {
+        let text = |bytes: &[u8]| parse::<String>(bytes).unwrap();
+        assert_eq!(text(b"\xef\xbb\xbf\"a\"\r\n"), "a");
+        assert_eq!(text(b"\"a\xffb\""), "a\u{fffd}b");
+        assert_eq!(text(br#""\ud83d \ud83d\ude00 \ude00 \\ud83d""#), "\u{fffd} \u{1f600} \u{fffd} \\ud83d");
+    }
+
+    #[test]
+    fn nesting_is_limited() {
+        let nested = |levels| parse::<Value>(("[".repeat(levels) + &"]".repeat(levels)).as_bytes());
+        assert!(nested(200).is_ok());
+        assert!(nested(10_000).unwrap_err().to_string().contains("200 levels"));
+    }
+}
