@@ -1,4 +1,6 @@
 //! The `guardrails` command and the `guardrails-hook` dispatcher.
 
+pub mod cli;
 pub mod dispatch;
 pub mod manifest;
+pub mod terminal;
