@@ -1,0 +1,137 @@
+//! Goes through a text, stops only where a shape may begin, and asks that shape's module.
+
+use std::ops::Range;
+
+use memchr::{memchr, memrchr};
+
+use crate::word::{byte_at, byte_before};
+use crate::{Finding, Piece, Rules, address, emit, key_block, token, url};
+
+pub struct Scan<'r> {
+    pub findings: Vec<Finding<'r>>,
+    /// The stretches that were read as private keys. Only these depend on more than one line.
+    /// One that more text could prolong ends at `usize::MAX`.
+    pub key_blocks: Vec<Range<usize>>,
+}
+
+pub fn scan<'r>(text: &[u8], rules: &'r dyn Rules) -> Scan<'r> {
+    let Scan { findings, key_blocks } = pass(text, rules);
+    let mut settled = Vec::with_capacity(findings.len());
+    for on_line in findings.chunk_by(|a, b| memchr(b'\n', &text[a.span.end..b.span.start]).is_none()) {
+        if on_line.iter().all(|finding| stands_alone(text, &finding.span)) {
+            settled.extend_from_slice(on_line);
+        } else {
+            settled.extend(with_uncovered(text, on_line.to_vec(), rules));
+        }
+    }
+    Scan { findings: settled, key_blocks }
+}
+
+fn stands_alone(text: &[u8], span: &Range<usize>) -> bool {
+    let separates = |byte: u8| byte <= b' ' || b"\"<>,".contains(&byte);
+    separates(byte_before(text, span.start)) && separates(byte_at(text, span.end))
+}
+
+/// A mask can turn what touches it into a match, as in `ann@mill.io_TOKEN`. Reading the masked line
+/// again finds those now, so that scrubbing twice equals scrubbing once.
+fn with_uncovered<'r>(text: &[u8], mut findings: Vec<Finding<'r>>, rules: &'r dyn Rules) -> Vec<Finding<'r>> {
+    const MOST_ROUNDS: usize = 8;
+    let (first, last) = (findings[0].span.start, findings[findings.len() - 1].span.end);
+    let line_start = memrchr(b'\n', &text[..first]).map_or(0, |line_break| line_break + 1);
+    let line_end = memchr(b'\n', &text[last..]).map_or(text.len(), |offset| last + offset);
+    for _ in 0..MOST_ROUNDS {
+        let (mut masked, mut masks) = (Vec::with_capacity(line_end - line_start + 32), Vec::new());
+        emit(text, line_start..line_end, &findings, &mut |piece| {
+            let start = masked.len();
+            piece.append_to(&mut masked);
+            masks.extend(matches!(piece, Piece::Masked { .. }).then_some(start..masked.len()));
+        });
+        let in_text = |at: usize| match masks.partition_point(|mask| mask.start < at).checked_sub(1) {
+            Some(index) => findings[index].span.end + at.saturating_sub(masks[index].end),
+            None => line_start + at,
+        };
+        let mut uncovered = pass(&masked, rules).findings;
+        if uncovered.is_empty() {
+            break;
+        }
+        uncovered
+            .iter_mut()
+            .for_each(|found| found.span = in_text(found.span.start)..in_text(found.span.end));
+        findings.extend(uncovered);
+        findings = merged(findings);
+    }
+    findings
+}
+
+fn pass<'r>(text: &[u8], rules: &'r dyn Rules) -> Scan<'r> {
+    let (mut findings, mut key_blocks) = (Vec::new(), Vec::new());
+    // The `@` before a URL's host, which is not the middle of an address.
+    let mut host_sign = None;
+    let mut token_end = 0;
+    let mut from = 0;
+    while let Some(at) = next_opening(text, from) {
+        from = at + 1;
+        let rest = &text[at..];
+        if rest[0] == b'@' || rest.starts_with(address::ENCODED_SIGN) {
+            findings.extend(if host_sign == Some(at) { None } else { address::around(text, at) });
+        } else if rest.starts_with(url::OPENING) {
+            if let Some(login) = url::login(text, at) {
+                host_sign = Some(login.sign);
+                findings.extend(login.password);
+            }
+        } else if rest.starts_with(key_block::OPENING) {
+            key_blocks.extend(key_block::read(text, at, &mut findings));
+        } else if at >= token_end
+            && let Some(finding) = token::at(text, at)
+        {
+            token_end = finding.span.end;
+            findings.push(finding);
+        }
+    }
+    rules.find(text, &mut findings);
+    findings.retain(|finding| !rules.excepts(&text[finding.span.clone()]));
+    Scan { findings: merged(findings), key_blocks }
+}
+
+/// Overlapping findings become one, named after the one that starts first.
+fn merged(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| finding.span.start);
+    findings.dedup_by(|next, kept| {
+        let overlaps = next.span.start < kept.span.end;
+        if overlaps {
+            kept.span.end = kept.span.end.max(next.span.end);
+        }
+        overlaps
+    });
+    findings
+}
+
+/// The next place whose first three bytes may open a shape.
+fn next_opening(text: &[u8], from: usize) -> Option<usize> {
+    let opens = |bytes: &[u8]| bytes[0] == b'@' || OPENINGS[slot(bytes)];
+    text[from..].windows(4).position(opens).map(|offset| from + offset)
+}
+
+const SLOT_BITS: u32 = 14;
+
+/// A hash of the first three of four bytes. Loading four is one instruction; loading three is not.
+const fn slot(bytes: &[u8]) -> usize {
+    let three = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
+    (three.wrapping_mul(0x9E37_79B1 << 8) >> (32 - SLOT_BITS)) as usize
+}
+
+static OPENINGS: [bool; 1 << SLOT_BITS] = {
+    const fn mark(table: &mut [bool], opening: &[u8]) {
+        table[slot(&[opening[0], opening[1], opening[2], 0])] = true;
+    }
+    let mut table = [false; 1 << SLOT_BITS];
+    mark(&mut table, address::ENCODED_SIGN);
+    mark(&mut table, url::OPENING);
+    mark(&mut table, key_block::OPENING);
+    let mut index = 0;
+    while index < token::OPENINGS.len() {
+        mark(&mut table, token::OPENINGS[index].0);
+        index += 1;
+    }
+    table
+};
