@@ -1,5 +1,6 @@
 //! Lists of globs as users write them in `guardrails.toml`.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -61,6 +62,31 @@ impl Globs {
     }
 }
 
+impl Project {
+    /// The globs that match no file of the project, for doctor. It walks the tree, so it is not for hooks.
+    /// Globs for places outside the project are not judged, nor is any in a tree too large to walk.
+    pub fn unmatched<'g>(&self, globs: &'g Globs) -> Vec<&'g str> {
+        const MOST_ENTRIES: usize = 200_000;
+        let inside = globs.iter().filter(|glob| !glob.starts_with(['/', '~']));
+        let mut left: Vec<_> = inside.map(|glob| (glob, Globs::of(&[glob]))).collect();
+        let (mut folders, mut entries) = (VecDeque::from([self.root().to_path_buf()]), 0);
+        while let Some(folder) = folders.pop_front().filter(|_| !left.is_empty()) {
+            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+                let path = entry.path();
+                left.retain(|(_, glob)| !glob.matches(self, &path));
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) && entry.file_name() != ".git" {
+                    folders.push_back(path);
+                }
+                entries += 1;
+            }
+            if entries > MOST_ENTRIES {
+                return Vec::new();
+            }
+        }
+        left.into_iter().map(|(glob, _)| glob).collect()
+    }
+}
+
 fn covers(glob: &str, path: &Path) -> bool {
     let (glob, path) = (glob.trim_end_matches('/'), paths::slashed(path));
     // `src/*` means the files directly in `src`, so only a folder named outright covers its content.
@@ -95,5 +121,14 @@ mod tests {
             assert_eq!(Globs::of(&[glob]).matches(&project, Path::new(path)), matches, "{glob} {path}");
         }
         assert!(Globs::try_from(vec!["src/{a,b".to_string()]).is_err());
+    }
+
+    #[test]
+    fn globs_that_match_no_file_are_listed() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(folder.path().join("src/deep")).unwrap();
+        std::fs::write(folder.path().join("src/deep/a.ts"), "").unwrap();
+        let globs = Globs::of(&["src/**/*.ts", "scr/**", "a.ts", "*.py", "~/notes/**"]);
+        assert_eq!(Project::at(folder.path()).unmatched(&globs), ["scr/**", "*.py"]);
     }
 }
