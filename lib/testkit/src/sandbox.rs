@@ -22,9 +22,14 @@ pub struct Sandbox {
 impl Sandbox {
     /// Pass `env!("CARGO_BIN_EXE_<guard>")`. The project is `~/work/shop`.
     pub fn new(binary: impl Into<PathBuf>) -> Self {
+        Self::at("work/shop", binary)
+    }
+
+    /// With the project in this folder of the home.
+    pub fn at(project: &str, binary: impl Into<PathBuf>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let home = project::paths::resolve(folder.path());
-        let root = home.join("work/shop");
+        let root = home.join(project);
         fs::create_dir_all(&root).unwrap();
         Self { binary: binary.into(), home, cwd: root.clone(), root, _folder: folder }
     }

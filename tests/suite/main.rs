@@ -1,0 +1,4 @@
+//! The guards, installed as a user installs them, in the real hosts.
+#![cfg(unix)]
+
+mod harness;
