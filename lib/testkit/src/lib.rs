@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a fixture that cannot be made should fail the test")]
 
 mod answer;
+mod remote;
 mod sandbox;
 pub mod tools;
 
