@@ -1,0 +1,41 @@
+//! Fast-forwards a branch to its upstream, or leaves it as it is.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use git::Git;
+
+use crate::repository::{Branch, Repository};
+
+/// The session waits for this.
+const FETCH_LIMIT: Duration = Duration::from_secs(4);
+
+/// Returns the commit that the branch is at afterwards.
+pub fn pull(repository: &Repository, branch: &Branch) -> Result<String> {
+    let Some(upstream) = &branch.upstream else { return Ok(branch.commit.clone()) };
+    let only_this =
+        ["fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--"];
+    Git::unattended(&repository.path, FETCH_LIMIT)
+        .run(&[&only_this[..], &[&upstream.remote, &upstream.branch]].concat())
+        .with_context(|| format!("cannot fetch {}", upstream.name()))?;
+
+    let git = repository.git();
+    let latest = git.run(&["rev-parse", "--verify", &upstream.tracking])?;
+    let behind = repository.count(&branch.commit, &latest)?;
+    if behind == 0 {
+        return Ok(branch.commit.clone());
+    }
+    let ahead = repository.count(&latest, &branch.commit)?;
+    ensure!(ahead == 0, "it has diverged from {} ({ahead} ahead, {behind} behind)", upstream.name());
+    // The user's settings must not turn this into a stash or a squash; an ignored `.env` is not git's to replace.
+    git.run(&[
+        "merge",
+        "--quiet",
+        "--ff-only",
+        "--no-autostash",
+        "--no-squash",
+        "--no-overwrite-ignore",
+        &latest,
+    ])?;
+    Ok(latest)
+}
