@@ -11,6 +11,7 @@ use crate::terminal::{self, say};
 /// In the order of `--help`.
 #[rustfmt::skip]
 const SUBCOMMANDS: &[Subcommand] = &[
+    crate::rules::COMMAND,
 ];
 
 pub struct Subcommand {

@@ -3,4 +3,5 @@
 pub mod cli;
 pub mod dispatch;
 pub mod manifest;
+mod rules;
 pub mod terminal;
