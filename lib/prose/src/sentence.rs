@@ -2,6 +2,10 @@
 
 use crate::phrase::{self, Phrase};
 
+/// A question tacked on to a statement does not make the statement a question.
+const OFFERS: [&str; 6] =
+    ["shall i", "should i", "want me", "do you want", "would you like", "anything else"];
+
 pub struct Sentence<'a> {
     pub(crate) words: Vec<Word<'a>>,
     /// The bits of all the words together.
@@ -85,6 +89,11 @@ fn take_sentence<'a>(text: &mut &'a str) -> Sentence<'a> {
                 reader.sentence.end_mark = character;
                 break;
             }
+            ',' | ';' | '-' | '—' | '–'
+                if OFFERS.iter().any(|offer| text.trim_start().starts_with(offer)) =>
+            {
+                break;
+            }
             ',' | ';' | ':' | '(' | ')' | '-' | '—' | '–' | '…' => reader.end_clause(),
             _ => {}
         }
@@ -144,8 +153,10 @@ impl<'a> Reader<'a> {
         });
         self.opens_sentence &= is_lead_in(text);
         self.opens_clause = matches!(text, "and" | "but") || (self.opens_clause && is_lead_in(text));
-        self.is_supposed |=
-            matches!(text, "if" | "unless" | "once" | "until" | "whether" | "when" | "assuming");
+        self.is_supposed |= matches!(
+            text,
+            "if" | "unless" | "once" | "until" | "whether" | "when" | "while" | "where" | "assuming"
+        );
     }
 }
 
@@ -194,7 +205,7 @@ fn is_filler(word: &str) -> bool {
 fn is_lead_in(word: &str) -> bool {
     matches!(word, "ok" | "okay" | "so" | "and" | "but" | "then" | "well" | "oh" | "ah" | "hm" | "hmm" | "hmmm"
         | "um" | "uh" | "erm" | "ugh" | "wait" | "hey" | "sorry" | "yeah" | "yes" | "btw" | "dude" | "bro"
-        | "wtf" | "omg" | "omfg" | "alright" | "great" | "perfect" | "excellent")
+        | "wtf" | "omg" | "omfg" | "alright" | "again" | "great" | "perfect" | "excellent")
 }
 
 #[cfg(test)]
