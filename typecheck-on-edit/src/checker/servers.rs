@@ -1,0 +1,179 @@
+//! The running servers of one language: which one a file belongs to, and starting them again.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::locate::{Install, Lack};
+use super::session::{self, DiskEvent, Session};
+use crate::diagnostic::{Diagnostic, Errors, FileErrors};
+use crate::kind::{self, Language};
+use crate::snapshot::Snapshot;
+use crate::tree::Change;
+
+/// Edited files stay open, since they are likely to be edited again, until there are this many.
+const MOST_OPEN: usize = 40;
+/// Requests sent at once. Their answers are all held in memory.
+const AT_ONCE: usize = 32;
+
+type Text<'t> = (&'t Path, &'t Snapshot);
+/// A file that did not exist is shown as empty.
+type Shown<'s> = (&'s Path, Option<&'s Snapshot>);
+
+pub struct Servers {
+    language: Language,
+    root: PathBuf,
+    /// By folder.
+    installs: HashMap<PathBuf, Install>,
+    running: BTreeMap<Install, Running>,
+    /// With the reason.
+    broken: BTreeMap<Install, String>,
+}
+
+struct Running {
+    session: Box<dyn Session>,
+    /// The digest of the text that each file was last shown with.
+    shown: HashMap<PathBuf, Option<u64>>,
+}
+
+impl Servers {
+    pub fn new(language: Language, root: &Path) -> Self {
+        let (installs, running, broken) = Default::default();
+        Self { language, root: root.into(), installs, running, broken }
+    }
+
+    pub fn any_runs(&self) -> bool {
+        !self.running.is_empty()
+    }
+
+    pub fn stop_all(&mut self) {
+        *self = Self::new(self.language, &self.root);
+    }
+
+    pub fn install_for(&mut self, file: &Path) -> Result<Install, Lack> {
+        let folder = file.parent().unwrap_or(file);
+        if !self.installs.contains_key(folder) {
+            self.installs.insert(folder.into(), Install::find(self.language, folder, &self.root)?);
+        }
+        Ok(self.installs[folder].clone())
+    }
+
+    /// What the user should know about the checker for `file`.
+    pub fn trouble_with(&mut self, file: &Path) -> Option<String> {
+        match self.install_for(file) {
+            Ok(install) => self.broken.get(&install).map(|cause| {
+                format!("The {install} server will not run ({cause}), so its slower command line is used.")
+            }),
+            Err(Lack { fact, remedy }) => {
+                Some(format!("{} edits are not checked: {fact}. {remedy}", self.language))
+            }
+        }
+    }
+
+    /// Whether the server runs now.
+    pub fn start(&mut self, install: &Install) -> bool {
+        if !self.running.contains_key(install) && !self.broken.contains_key(install) {
+            match session::start(install, &self.root) {
+                Ok(session) => {
+                    drop(self.running.insert(install.clone(), Running { session, shown: HashMap::new() }))
+                }
+                Err(error) => drop(self.broken.insert(install.clone(), format!("{error:#}"))),
+            }
+        }
+        self.running.contains_key(install)
+    }
+
+    /// A server that fails here is dropped. The one that replaces it reads the disk anew.
+    pub fn notify(&mut self, file: &Path, event: DiskEvent) {
+        self.running.retain(|_, running| running.session.notify(file, event).is_ok());
+    }
+
+    /// Has every server take a changed file from the disk.
+    pub fn catch_up(&mut self, change: &Change) {
+        let event = match (&change.before, &change.after) {
+            (None, _) => DiskEvent::Created,
+            (_, None) => DiskEvent::Deleted,
+            _ => DiskEvent::Changed,
+        };
+        self.running.retain(|_, running| running.release(&change.path, event).is_ok());
+    }
+
+    /// The errors in `files`, less those that have no server.
+    pub fn errors(&mut self, files: &[Text], shown: &[Shown]) -> Result<Errors> {
+        let mut by_install = BTreeMap::<_, Vec<_>>::new();
+        for &(file, text) in files {
+            if let Ok(install) = self.install_for(file) {
+                by_install.entry(install).or_default().push((file, text));
+            }
+        }
+        // The others import these files too, and must not keep their old text.
+        for (_, running) in self.running.iter_mut().filter(|(install, _)| !by_install.contains_key(install)) {
+            let _ = running.show(shown);
+        }
+        let mut errors = Errors::new();
+        for (install, files) in by_install {
+            let Some(found) = self.ask(&install, &files, shown)? else { continue };
+            for (file, text) in files {
+                let own: Vec<_> = found
+                    .iter()
+                    .filter(|error| error.file == file && !error.needs_plugin())
+                    .cloned()
+                    .collect();
+                let text = if own.is_empty() { String::new() } else { text.text()? };
+                errors.insert(file.into(), FileErrors::new(own, &text));
+            }
+        }
+        Ok(errors)
+    }
+
+    /// A server that fails is started once more. If that one fails too, it is given up.
+    fn ask(&mut self, install: &Install, files: &[Text], shown: &[Shown]) -> Result<Option<Vec<Diagnostic>>> {
+        let mut failure = None;
+        for _ in 0..2 {
+            self.start(install);
+            let Some(running) = self.running.get_mut(install) else { break };
+            match running.errors(files, shown) {
+                Ok(errors) => return Ok(Some(errors)),
+                Err(error) => failure = Some(error),
+            }
+            self.running.remove(install);
+        }
+        let Some(error) = failure else { return Ok(None) };
+        self.broken.insert(install.clone(), format!("{error:#}"));
+        Err(error.context(format!("the {install} server failed")))
+    }
+}
+
+impl Running {
+    fn release(&mut self, file: &Path, event: DiskEvent) -> Result<()> {
+        self.shown.remove(file);
+        self.session.close(file)?;
+        self.session.notify(file, event)
+    }
+
+    fn show(&mut self, files: &[Shown]) -> Result<()> {
+        if self.shown.len() > MOST_OPEN {
+            let kept: BTreeSet<_> = files.iter().map(|(file, _)| *file).collect();
+            let stale: Vec<_> =
+                self.shown.keys().filter(|file| !kept.contains(file.as_path())).cloned().collect();
+            stale.iter().try_for_each(|file| self.release(file, DiskEvent::Changed))?;
+        }
+        for (file, text) in files.iter().filter(|(file, _)| kind::is_code(file)) {
+            let digest = text.map(|text| text.digest);
+            if self.shown.insert(file.into(), digest) != Some(digest) {
+                self.session.show(file, &text.map(Snapshot::text).transpose()?.unwrap_or_default())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn errors(&mut self, files: &[Text], shown: &[Shown]) -> Result<Vec<Diagnostic>> {
+        self.show(shown)?;
+        let mut errors = Vec::new();
+        for some in files.chunks(AT_ONCE) {
+            errors.append(&mut self.session.errors(some)?);
+        }
+        Ok(errors)
+    }
+}

@@ -1,0 +1,169 @@
+//! Which files an edit can give other errors.
+//!
+//! Checking every importer after every edit is what makes an incremental compiler slow. So each file is
+//! reduced to an [`Outline`], and a change is followed name by name from declaration to declaration.
+//! Every doubt is settled by checking more: this decides what to ask the checker, never what is wrong.
+
+mod link;
+mod outline;
+mod python;
+mod surface;
+mod typescript;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use self::link::{Link, Name, Packages, Reach};
+use self::outline::{ALL, AMBIENT, EXISTENCE, EXPORTS, Outline, SOME, Symbol, Take};
+use crate::kind::{self, Language};
+
+#[derive(Default)]
+pub struct Graph {
+    outlines: BTreeMap<PathBuf, Outline>,
+    packages: Packages,
+}
+
+/// A file's text on both sides of an edit. `None` is a file that is not there.
+pub struct Edit<'e> {
+    pub path: &'e Path,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+impl Graph {
+    pub fn add(&mut self, path: &Path, text: &str) {
+        let outline = self.outline(path, text);
+        self.outlines.insert(path.into(), outline);
+    }
+
+    /// Takes in the edits, and returns the edited files with all that they affect.
+    pub fn apply<'e>(
+        &mut self,
+        edits: impl IntoIterator<Item = io::Result<Edit<'e>>>,
+    ) -> io::Result<BTreeSet<PathBuf>> {
+        let (mut affected, mut spread, mut changed) = (BTreeSet::new(), Spread::default(), HashMap::new());
+        for edit in edits {
+            let Edit { path, before, after } = edit?;
+            let old = self.outlines.remove(path).unwrap_or_default();
+            let new = after.as_ref().map(|text| self.outline(path, text)).unwrap_or_default();
+            let mut symbols = old.differences(&new);
+            if Language::of(path) == Some(Language::Python) && !python::same_interface(&before, &after) {
+                symbols.insert(Symbol(EXPORTS, ALL));
+            }
+            if before.is_none() || after.is_none() {
+                symbols.insert(Symbol(EXPORTS, EXISTENCE));
+            }
+            new.close_over(&mut symbols);
+            spread.publish(path, &symbols);
+            changed.insert(path.to_owned(), symbols);
+            affected.insert(path.to_owned());
+            if after.is_some() {
+                self.outlines.insert(path.into(), new);
+            }
+        }
+        if spread.grew {
+            // Compiled declarations stand in for sources under another name, so they identify nothing.
+            let sources = self.outlines.keys().filter(|path| !kind::is_declaration(path));
+            spread.known = sources.map(|path| link::name_of(path)).collect();
+        }
+        while std::mem::take(&mut spread.grew) && !spread.is_global {
+            for (path, outline) in &self.outlines {
+                let reached = spread.reach(outline);
+                if reached.is_empty() {
+                    continue;
+                }
+                let symbols = changed.entry(path.clone()).or_default();
+                let count = symbols.len();
+                symbols.extend(reached);
+                if symbols.len() > count {
+                    outline.close_over(symbols);
+                    spread.publish(path, symbols);
+                    affected.insert(path.clone());
+                }
+            }
+        }
+        if spread.is_global {
+            affected.extend(self.outlines.keys().cloned());
+        }
+        Ok(affected)
+    }
+
+    fn outline(&mut self, path: &Path, text: &str) -> Outline {
+        match Language::of(path) {
+            Some(Language::Python) => python::outline(path, text),
+            _ => typescript::outline(path, text, &mut self.packages),
+        }
+    }
+}
+
+/// The exports that have changed so far.
+#[derive(Default)]
+struct Spread {
+    /// By the name that the exporting file goes by.
+    by_file: HashMap<Name, HashSet<Name>>,
+    of_entry_points: HashSet<Name>,
+    anywhere: HashSet<Name>,
+    /// The names that the project's files go by.
+    known: HashSet<Name>,
+    is_global: bool,
+    grew: bool,
+}
+
+impl Spread {
+    fn publish(&mut self, path: &Path, symbols: &HashSet<Symbol>) {
+        self.is_global |= symbols.contains(&AMBIENT);
+        let (file, is_entry_point) = (link::name_of(path), link::is_entry_point(path));
+        for &Symbol(_, export) in symbols.iter().filter(|symbol| symbol.0 == EXPORTS) {
+            self.grew |= self.by_file.entry(file).or_default().insert(export);
+            self.grew |= is_entry_point && self.of_entry_points.insert(export);
+            self.anywhere.insert(export);
+        }
+    }
+
+    /// The changed exports of the files that a link probably leads to.
+    fn behind(&self, link: Link) -> impl Iterator<Item = &HashSet<Name>> {
+        let is_lost =
+            matches!(link.reach, Reach::Path | Reach::AliasedPath) && !self.known.contains(&link.file);
+        let is_alias = matches!(link.reach, Reach::AliasedPath | Reach::Package);
+        let guesses = [is_lost.then_some(&self.anywhere), is_alias.then_some(&self.of_entry_points)];
+        guesses.into_iter().flatten().chain(self.by_file.get(&link.file))
+    }
+
+    /// The symbols of a file that stand for changed exports of others.
+    fn reach(&self, outline: &Outline) -> Vec<Symbol> {
+        let mut reached = Vec::new();
+        for import in &outline.imports {
+            let mut behind = self.behind(import.link);
+            // An alias can lead anywhere, and a name of its own is evidence enough. `default` is not.
+            let anywhere =
+                matches!(import.link.reach, Reach::AliasedPath | Reach::Package).then_some(&self.anywhere);
+            let is_telling = |name: &Name| ![ALL, EXISTENCE, Name::of("default")].contains(name);
+            match import.take {
+                Take::One(name, local) => {
+                    if behind.any(|changed| [name, ALL, EXISTENCE].iter().any(|name| changed.contains(name)))
+                        || is_telling(&name) && anywhere.is_some_and(|changed| changed.contains(&name))
+                    {
+                        reached.push(local);
+                    }
+                }
+                Take::Whole(local) => {
+                    reached.extend(behind.any(|changed| !changed.is_empty()).then_some(local))
+                }
+                Take::Reexport => {
+                    let names = behind
+                        .flatten()
+                        .chain(anywhere.into_iter().flatten().filter(|name| is_telling(name)));
+                    // `SOME` has this file checked without passing anything on.
+                    let passed_on =
+                        |name| if name == EXISTENCE { Symbol(SOME, ALL) } else { Symbol(EXPORTS, name) };
+                    reached.extend(names.copied().map(passed_on));
+                }
+            }
+        }
+        reached
+    }
+}
+
+#[cfg(test)]
+mod tests;

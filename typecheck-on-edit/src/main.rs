@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    hook::run::<typecheck_on_edit::TypecheckOnEdit>()
+}
