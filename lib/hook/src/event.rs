@@ -22,6 +22,11 @@ pub struct Event {
     /// Recorded or made-up input. A guard then starts no server and touches no repository.
     pub replay: bool,
     pub moment: Moment,
+    /// The host's own record of the session.
+    #[serde(default)]
+    pub transcript: Option<PathBuf>,
+    #[serde(skip)]
+    pub delivery: Delivery,
 }
 
 impl Event {
@@ -35,11 +40,33 @@ impl Event {
             root: None,
             replay: false,
             moment,
+            transcript: None,
+            delivery: Delivery::Once,
         }
     }
 
     pub fn project(&self) -> Project {
         Project::new(self.root.clone(), &self.cwd)
+    }
+}
+
+/// Whether the dispatcher may hear of the same thing twice.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Delivery {
+    #[default]
+    Once,
+    /// The host also runs Claude Code's wiring. Both firings carry this stamp.
+    Stamped(String),
+    /// The call is part of a shell call that was announced just before.
+    Inner,
+}
+
+impl Delivery {
+    pub(crate) fn stamped(stamp: &Value) -> Self {
+        stamp
+            .as_str()
+            .filter(|stamp| !stamp.is_empty())
+            .map_or(Self::Once, |stamp| Self::Stamped(stamp.into()))
     }
 }
 
@@ -113,6 +140,10 @@ pub struct Call {
 }
 
 impl Call {
+    pub fn is_shell(&self) -> bool {
+        self.tool.kind() == ToolKind::Shell
+    }
+
     /// The same before and after the call, and safe in a file name.
     pub fn key(&self) -> String {
         let digest = match &self.id {

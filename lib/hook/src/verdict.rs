@@ -98,6 +98,10 @@ impl Report {
         findings.iter().map(|(_, finding)| finding.to_string()).collect::<Vec<_>>().join("\n")
     }
 
+    pub(crate) fn notices_only(&self) -> Self {
+        Self { notices: self.notices.clone(), ..Self::default() }
+    }
+
     pub fn is_silent(&self) -> bool {
         self.findings.is_empty() && self.notices.is_empty()
     }

@@ -1,39 +1,66 @@
 //! Claude Code.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use project::paths;
+use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::{Facts, Host, Reply, Wiring, optional_text, text};
-use crate::{Agent, Call, Dialect, Event, Level, Moment, Outcome, Replacement, Report, Stage};
-use crate::{Status, Stop, Tool, ToolKind, Trigger};
+use super::fields::{self, optional_text, text};
+use super::tools::Shape;
+use super::wiring::{self, TIMEOUT_SECONDS};
+use super::{Abilities, Facts, Host, Reply, Scope, Setup, Wiring, copilot, transcript};
+use crate::{Event, Level, Moment, Outcome, Report, Stage, Status, Stop, ToolKind, Trigger};
 
 #[derive(Debug)]
 pub struct Claude;
 
 const FAILURE: &str = "PostToolUseFailure";
 
+/// Copilot has the same events.
+pub(super) const EVENTS: &[(&str, Stage)] = &[
+    ("SessionStart", Stage::SessionStart),
+    ("UserPromptSubmit", Stage::Prompt),
+    ("PreToolUse", Stage::Before),
+    ("PostToolUse", Stage::After),
+    (FAILURE, Stage::After),
+    ("Stop", Stage::Stop),
+];
+
 const FACTS: Facts = Facts {
     name: "claude",
     title: "Claude Code",
-    events: &[
-        ("SessionStart", Stage::SessionStart),
-        ("UserPromptSubmit", Stage::Prompt),
-        ("PreToolUse", Stage::Before),
-        ("PostToolUse", Stage::After),
-        (FAILURE, Stage::After),
-        ("Stop", Stage::Stop),
+    events: EVENTS,
+    tools: &[
+        ("Bash", Shape::SHELL),
+        ("PowerShell", Shape::PowerShell { command: "command" }),
+        ("Write", Shape::WRITE),
+        ("Edit", Shape::EDIT),
+        ("MultiEdit", Shape::Edits { path: "file_path" }),
+        ("NotebookEdit", Shape::Notebook { path: "notebook_path", source: "new_source" }),
+        ("Read", Shape::Read { path: "file_path" }),
+        ("Grep|Glob", Shape::Read { path: "path" }),
+        ("AskUserQuestion", Shape::AskUser),
     ],
     edit_tool: "Edit",
-    rules_file: "CLAUDE.md",
-    skills_folder: ".claude/skills",
+    can: Abilities {
+        ask: true,
+        advise_before: true,
+        replace_output: true,
+        replace_failed_output: false,
+        notify: true,
+        name_agents: true,
+    },
     cwd_follows_cd: true,
+    attaches_mentions: true,
+    project_variable: Some("CLAUDE_PROJECT_DIR"),
+    signs: &["CLAUDE.md", ".claude/settings.json", ".claude/settings.local.json"],
+    rules_file: "CLAUDE.md",
+    rules_folder: Some(".claude/rules"),
+    skills_folder: ".claude/skills",
+    user_rules_file: Some(".claude/CLAUDE.md"),
+    user_skills_folder: ".claude/skills",
+    ..Facts::USUAL
 };
-
-/// Longer than the dispatcher waits for a guard: on its own timeout the host lets the call through.
-const TIMEOUT_SECONDS: u32 = 30;
 
 impl Host for Claude {
     fn facts(&self) -> &'static Facts {
@@ -45,119 +72,169 @@ impl Host for Claude {
     }
 
     fn event(&self, payload: &Value) -> Result<Option<Event>> {
-        let moment = match text(payload, "hook_event_name")?.as_str() {
-            "SessionStart" => Moment::SessionStart,
-            "UserPromptSubmit" => Moment::Prompt(text(payload, "prompt")?),
-            "PreToolUse" => Moment::Before(call(payload)?),
-            "PostToolUse" => Moment::After(call(payload)?, outcome(&payload["tool_response"])),
-            FAILURE => {
-                let error = optional_text(payload, "error").unwrap_or_default();
-                Moment::After(call(payload)?, Outcome::new(Status::Failed, vec![error]))
+        let name = text(payload, "hook_event_name")?;
+        let Some(stage) = FACTS.stage_of(&name) else { return Ok(None) };
+        let moment = match stage {
+            Stage::SessionStart => Moment::SessionStart,
+            Stage::Prompt => Moment::Prompt(text(payload, "prompt")?),
+            Stage::Before => Moment::Before(fields::call(self, payload)?),
+            Stage::After if name == FAILURE => {
+                Moment::After(fields::call(self, payload)?, failure(payload, "error"))
             }
-            "Stop" => Moment::Stop(Stop {
-                message: optional_text(payload, "last_assistant_message").unwrap_or_default(),
-                repeated: payload["stop_hook_active"] == true,
-                background_work: payload["background_tasks"]
-                    .as_array()
-                    .is_some_and(|tasks| !tasks.is_empty()),
-            }),
-            _ => return Ok(None),
+            Stage::After => Moment::After(fields::call(self, payload)?, outcome(&payload["tool_response"])),
+            Stage::Stop => {
+                let background_work =
+                    payload["background_tasks"].as_array().is_some_and(|tasks| !tasks.is_empty());
+                Moment::Stop(Stop { background_work, ..fields::stop(payload) })
+            }
         };
-        let root = paths::from_env("CLAUDE_PROJECT_DIR");
-        let cwd = optional_text(payload, "cwd").map(PathBuf::from).filter(|cwd| cwd.has_root());
-        let cwd = cwd.or_else(|| root.clone()).or_else(|| std::env::current_dir().ok());
-        let session = optional_text(payload, "session_id").unwrap_or_default();
-        let agent =
-            Agent { id: optional_text(payload, "agent_id"), kind: optional_text(payload, "agent_type") };
-        let event = Event::new(&Claude, &session, cwd.context("the payload has no `cwd`")?, moment);
-        Ok(Some(Event { agent, root, ..event }))
+        fields::event(&Claude, payload, moment).map(Some)
     }
 
-    fn reply(&self, stage: Stage, payload: &Value, report: &Report) -> Reply {
-        let mut reply = json!({});
-        if !report.notices.is_empty() {
-            reply["systemMessage"] = report.notices.join("\n").into();
-        }
-        let mut specific = match (stage, report.level()) {
-            (_, Level::Pass) => return reply.into(),
-            (Stage::Stop, _) => {
-                reply["decision"] = "block".into();
-                reply["reason"] = report.text().into();
-                return reply.into();
-            }
-            (Stage::Before, level @ (Level::Ask | Level::Deny)) => {
-                json!({ "permissionDecision": level, "permissionDecisionReason": report.text() })
-            }
-            _ => json!({ "additionalContext": report.text() }),
-        };
-        specific["hookEventName"] = payload["hook_event_name"].as_str().unwrap_or(event_name(stage)).into();
+    fn render(&self, stage: Stage, payload: &Value, report: &Report) -> Reply {
+        let mut reply = reply(&FACTS, stage, payload, report);
         if let Some(output) = &report.output {
-            specific["updatedToolOutput"] = with_output(&payload["tool_response"], output);
+            // The host lets the original through unless the replacement has its very shape.
+            reply["hookSpecificOutput"]["updatedToolOutput"] = match &payload["tool_response"] {
+                Value::Null => shell_response(&output.join("\n")),
+                response => fields::with_shown(response, output),
+            };
         }
-        reply["hookSpecificOutput"] = specific;
         reply.into()
     }
 
     fn payload(&self, event: &Event) -> Option<Value> {
-        let mut payload = match &event.moment {
-            Moment::SessionStart => json!({ "source": "startup" }),
-            Moment::Prompt(prompt) => json!({ "prompt": prompt }),
-            Moment::Before(call) | Moment::After(call, _) => call_payload(call, &event.cwd)?,
-            Moment::Stop(stop) => json!({
-                "last_assistant_message": stop.message,
-                "stop_hook_active": stop.repeated,
-                "background_tasks": if stop.background_work { json!([{ "status": "running" }]) } else { json!([]) },
-            }),
-        };
-        payload["hook_event_name"] = event_name(event.moment.stage()).into();
-        payload["session_id"] = event.session.as_str().into();
-        payload["cwd"] = json!(event.cwd);
+        let mut payload = fields::payload(event)?;
         payload["permission_mode"] = "default".into();
-        payload["agent_id"] = json!(event.agent.id);
-        payload["agent_type"] = json!(event.agent.kind);
-        if let Moment::After(_, outcome) = &event.moment {
-            if outcome.status == Status::Failed {
+        match &event.moment {
+            Moment::After(_, outcome) if outcome.status == Status::Failed => {
                 payload["hook_event_name"] = FAILURE.into();
                 payload["error"] = outcome.text().into();
-            } else {
+            }
+            Moment::After(_, outcome) => {
                 payload["tool_response"] = shell_response(&outcome.text());
+                if outcome.status == Status::Background {
+                    payload["tool_response"]["backgroundTaskId"] = "1".into();
+                }
             }
-            if outcome.status == Status::Background {
-                payload["tool_response"]["backgroundTaskId"] = "1".into();
+            Moment::Stop(stop) if stop.background_work => {
+                payload["background_tasks"] = json!([{ "status": "running" }])
             }
+            _ => {}
         }
         Some(payload)
     }
 
-    fn wiring(&self, dispatcher: &Path, triggers: &[Trigger]) -> Vec<Wiring> {
-        // Of the project's two settings files, only this one loads in a subdirectory or a worktree.
-        let file = ".claude/settings.local.json".into();
-        vec![Wiring::JsonHooks { file, hooks: hooks(triggers, &dispatcher.to_string_lossy()) }]
+    fn wiring(&self, setup: &Setup) -> Vec<Wiring> {
+        let hooks = setup.hooks(&FACTS, |stage| {
+            let mut entry = match setup.scope {
+                Scope::Shared => wiring::group(setup.posix_line(self, stage), TIMEOUT_SECONDS),
+                _ => {
+                    // Copilot reads these files too, and would hand the bare path to a shell.
+                    let mut entry = direct(&setup.dispatcher.to_string_lossy());
+                    entry["hooks"][0][copilot::SHELL_KEY] = setup.line(&copilot::Copilot, stage).into();
+                    entry
+                }
+            };
+            add_matcher(&mut entry, setup.triggers, stage);
+            entry
+        });
+        // Only the local file loads in a subdirectory. A handler that both files hold runs once.
+        let files: &[&str] = match setup.scope {
+            Scope::Local => &[".claude/settings.local.json"],
+            Scope::Shared => &[".claude/settings.json", ".claude/settings.local.json"],
+            Scope::User => &[".claude/settings.json"],
+        };
+        files.iter().map(|file| Wiring::json(file, hooks.clone())).collect()
     }
+
+    fn added_folders(&self, event: &Event) -> Vec<PathBuf> {
+        let project = event.project();
+        let in_project =
+            ["settings.json", "settings.local.json"].map(|name| project.root().join(".claude").join(name));
+        let files =
+            in_project.into_iter().chain(project.home().map(|home| home.join(".claude/settings.json")));
+        let settings = files.filter_map(|file| fields::json_file(&file));
+        let configured = settings.map(|mut settings| settings["permissions"]["additionalDirectories"].take());
+        // `--add-dir` leaves no trace but in the transcript.
+        let given = event
+            .transcript
+            .as_ref()
+            .and_then(|path| transcript::last_value(path, "additionalWorkingDirectories"));
+        let folders = configured
+            .chain(given)
+            .flat_map(|list| serde_json::from_value::<Vec<PathBuf>>(list).unwrap_or_default());
+        let expand = |folder: PathBuf| match (folder.strip_prefix("~"), project.home()) {
+            (Ok(below), Some(home)) => home.join(below),
+            _ => project.root().join(&folder),
+        };
+        folders.map(expand).collect()
+    }
+
+    fn command(&self, setup: &Setup, stage: Stage) -> Vec<String> {
+        match setup.scope {
+            Scope::Shared => vec!["sh".into(), "-c".into(), setup.posix_line(self, stage)],
+            _ => vec![setup.dispatcher.to_string_lossy().into()],
+        }
+    }
+}
+
+/// A reply in Claude Code's form, less any replaced output. Codex and Gemini share most of it.
+pub(super) fn reply(host: &Facts, stage: Stage, payload: &Value, report: &Report) -> Value {
+    let mut reply = json!({});
+    if !report.notices.is_empty() {
+        reply["systemMessage"] = report.notices.join("\n").into();
+    }
+    let mut specific = match (stage, report.level()) {
+        (_, Level::Pass) => return reply,
+        (Stage::Stop, _) | (Stage::Prompt, Level::Deny) => return blocking(reply, report.text()),
+        (Stage::Before, level @ (Level::Ask | Level::Deny)) => {
+            json!({ "permissionDecision": level, "permissionDecisionReason": report.text() })
+        }
+        _ => json!({ "additionalContext": report.text() }),
+    };
+    specific["hookEventName"] = payload["hook_event_name"].as_str().or(host.event_name(stage)).into();
+    reply["hookSpecificOutput"] = specific;
+    reply
+}
+
+pub(super) fn blocking(mut reply: Value, reason: String) -> Value {
+    reply["decision"] = "block".into();
+    reply["reason"] = reason.into();
+    reply
+}
+
+/// The outcome of a failure event, whose only text is under `key`.
+pub(super) fn failure(payload: &Value, key: &str) -> Outcome {
+    Outcome::new(Status::Failed, vec![optional_text(payload, key).unwrap_or_default()])
 }
 
 /// The `hooks` object of a settings file that starts `program` on `triggers`.
 pub fn hooks(triggers: &[Trigger], program: &str) -> Map<String, Value> {
-    let mut hooks = Map::new();
-    for (name, stage) in FACTS.events {
-        let of_stage = || triggers.iter().filter(|trigger| trigger.stage() == *stage);
-        if of_stage().next().is_none() {
-            continue;
-        }
-        // With `args` the host starts the program itself, so spaces in its path are safe.
-        let handler =
-            json!({ "type": "command", "command": program, "args": [], "timeout": TIMEOUT_SECONDS });
-        let mut entry = json!({ "hooks": [handler] });
-        let kinds =
-            ToolKind::ALL.into_iter().filter(|kind| of_stage().any(|trigger| trigger.tool() == Some(*kind)));
-        if let Some(names) =
-            kinds.map(tool_names).collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())
-        {
-            entry["matcher"] = format!("^({})$", names.join("|")).into();
-        }
-        hooks.insert((*name).into(), json!([entry]));
+    Setup { scope: Scope::Local, root: "".as_ref(), dispatcher: program.as_ref(), triggers }.hooks(
+        &FACTS,
+        |stage| {
+            let mut entry = direct(program);
+            add_matcher(&mut entry, triggers, stage);
+            entry
+        },
+    )
+}
+
+/// With `args` the host starts the program itself, which is faster than a shell and safe with spaces.
+fn direct(program: &str) -> Value {
+    let mut entry = wiring::group(program.into(), TIMEOUT_SECONDS);
+    entry["hooks"][0]["args"] = json!([]);
+    entry
+}
+
+fn add_matcher(entry: &mut Value, triggers: &[Trigger], stage: Stage) {
+    let is_wanted =
+        |kind: &ToolKind| triggers.iter().any(|it| it.stage() == stage && it.tool() == Some(*kind));
+    let names: Option<Vec<_>> = ToolKind::ALL.into_iter().filter(is_wanted).map(tool_names).collect();
+    if let Some(names) = names.filter(|names| !names.is_empty()) {
+        entry["matcher"] = format!("^({})$", names.join("|")).into();
     }
-    hooks
 }
 
 fn tool_names(kind: ToolKind) -> Option<&'static str> {
@@ -171,131 +248,17 @@ fn tool_names(kind: ToolKind) -> Option<&'static str> {
     }
 }
 
-fn event_name(stage: Stage) -> &'static str {
-    FACTS.events.iter().find(|(_, of)| *of == stage).map_or("", |(name, _)| name)
-}
-
-fn call(payload: &Value) -> Result<Call> {
-    let tool = tool(&text(payload, "tool_name")?, &payload["tool_input"])?;
-    Ok(Call { id: optional_text(payload, "tool_use_id"), tool })
-}
-
-/// A tool call as payloads and transcripts both record it.
-pub fn tool(name: &str, input: &Value) -> Result<Tool> {
-    let path = |key| text(input, key).map(PathBuf::from);
-    Ok(match name {
-        "Bash" => Tool::Shell { command: text(input, "command")?, dialect: Dialect::Bash },
-        "PowerShell" => Tool::Shell { command: text(input, "command")?, dialect: Dialect::PowerShell },
-        "Write" => Tool::Write { path: path("file_path")?, content: text(input, "content")? },
-        "Edit" => Tool::Edit { path: path("file_path")?, replacements: vec![replacement(input)?] },
-        "MultiEdit" => {
-            let edits = input["edits"].as_array().context("the payload has no list in `edits`")?;
-            Tool::Edit {
-                path: path("file_path")?,
-                replacements: edits.iter().map(replacement).collect::<Result<_>>()?,
-            }
-        }
-        "NotebookEdit" => Tool::Notebook {
-            path: path("notebook_path")?,
-            source: text(input, "new_source").unwrap_or_default(),
-        },
-        "Read" | "Grep" | "Glob" => Tool::Read { path: path("file_path").or_else(|_| path("path")).ok() },
-        "AskUserQuestion" => Tool::AskUser,
-        _ => match name.strip_prefix("mcp__").and_then(|rest| rest.split_once("__")) {
-            Some((server, name)) => {
-                Tool::Mcp { server: server.into(), name: name.into(), input: input.clone() }
-            }
-            None => Tool::Other { name: name.into() },
-        },
-    })
-}
-
-fn replacement(edit: &Value) -> Result<Replacement> {
-    Ok(Replacement {
-        old: text(edit, "old_string")?,
-        new: text(edit, "new_string")?,
-        all: edit["replace_all"] == true,
-    })
-}
-
 fn outcome(response: &Value) -> Outcome {
     let status = match response {
         _ if response["backgroundTaskId"].is_string() => Status::Background,
         _ if response["interrupted"] == true => Status::Failed,
         _ => Status::Succeeded,
     };
-    let mut output = Vec::new();
-    visit_shown(&mut response.clone(), &mut |string| output.push(std::mem::take(string)));
     let changed = response["bashEditDiff"]["changedFiles"].as_array().into_iter().flatten();
-    Outcome { status, output, changed_files: changed.filter_map(Value::as_str).map(PathBuf::from).collect() }
-}
-
-/// The host lets the original through unless the replacement has its very shape.
-fn with_output(response: &Value, output: &[String]) -> Value {
-    if response.is_null() {
-        return shell_response(&output.join("\n"));
-    }
-    let (mut response, mut output) = (response.clone(), output.iter());
-    visit_shown(&mut response, &mut |string| *string = output.next().cloned().unwrap_or_default());
-    response
-}
-
-/// Visits the strings of a tool's response, less its tags, images and what the host keeps to itself.
-fn visit_shown(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
-    const UNSHOWN: [&str; 8] = [
-        "type",
-        "mode",
-        "mimeType",
-        "media_type",
-        "base64",
-        "originalFile",
-        "structuredPatch",
-        "bashEditDiff",
-    ];
-    match value {
-        Value::String(string) => visit(string),
-        Value::Array(items) => items.iter_mut().for_each(|item| visit_shown(item, visit)),
-        Value::Object(fields) if fields.get("type").is_some_and(|tag| tag == "image") => {}
-        Value::Object(fields) => {
-            let shown = fields.iter_mut().filter(|(key, _)| !UNSHOWN.contains(&key.as_str()));
-            shown.for_each(|(_, field)| visit_shown(field, visit));
-        }
-        _ => {}
-    }
+    let changed_files = changed.filter_map(Value::as_str).map(PathBuf::from).collect();
+    Outcome { status, output: fields::shown(response), changed_files }
 }
 
 fn shell_response(stdout: &str) -> Value {
     json!({ "stdout": stdout, "stderr": "", "interrupted": false })
-}
-
-fn call_payload(call: &Call, cwd: &Path) -> Option<Value> {
-    let (name, input) = match &call.tool {
-        Tool::Shell { command, dialect: Dialect::Bash } => ("Bash".into(), json!({ "command": command })),
-        Tool::Shell { command, dialect: Dialect::PowerShell } => {
-            ("PowerShell".into(), json!({ "command": command }))
-        }
-        Tool::Write { path, content } => {
-            ("Write".into(), json!({ "file_path": cwd.join(path), "content": content }))
-        }
-        Tool::Edit { path, replacements } => {
-            let edit = |it: &Replacement| json!({ "old_string": it.old, "new_string": it.new, "replace_all": it.all });
-            let (name, mut input) = match &replacements[..] {
-                [only] => ("Edit", edit(only)),
-                several => ("MultiEdit", json!({ "edits": several.iter().map(edit).collect::<Value>() })),
-            };
-            input["file_path"] = json!(cwd.join(path));
-            (name.into(), input)
-        }
-        Tool::Notebook { path, source } => {
-            ("NotebookEdit".into(), json!({ "notebook_path": cwd.join(path), "new_source": source }))
-        }
-        Tool::Read { path } => {
-            ("Read".into(), json!({ "file_path": path.as_ref().map(|path| cwd.join(path)) }))
-        }
-        Tool::AskUser => ("AskUserQuestion".into(), json!({ "questions": [] })),
-        Tool::Mcp { server, name, input } => (format!("mcp__{server}__{name}"), input.clone()),
-        Tool::Other { name } => (name.clone(), json!({})),
-        Tool::Patch { .. } | Tool::Delete { .. } => return None,
-    };
-    Some(json!({ "tool_name": name, "tool_input": input, "tool_use_id": call.id }))
 }

@@ -1,17 +1,52 @@
 //! One module per agent host holds all that we know of it: its payloads, tools, replies and wiring.
+//!
+//! No reply works in every host, and most hosts ignore a wrong one without a word. So each module
+//! follows what its host was seen to do, or else its documentation; `docs/hosts.md` says which.
 
+mod facts;
+mod fields;
+mod plugin;
+mod tools;
+mod transcript;
+mod wiring;
+
+pub mod amp;
 pub mod claude;
+pub mod cline;
+pub mod codex;
+pub mod copilot;
+pub mod cursor;
+pub mod gemini;
+pub mod opencode;
+pub mod vibe;
+pub mod warp;
+pub mod windsurf;
 
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use serde_json::{Map, Value};
+use anyhow::Result;
+use memchr::memmem;
+use serde_json::Value;
 
-use crate::{Event, Report, Stage, Trigger};
+use crate::{Description, Event, Moment, Problem, Report, Stage, Tool};
+pub use facts::{Abilities, Facts};
+pub use wiring::{Scope, Setup, Wiring};
 
-/// In the order of recognition. Others imitate Claude Code's payloads, so it comes last.
-pub const ALL: &[&dyn Host] = &[&claude::Claude];
+/// Others imitate Claude Code's payloads, so recognition starts at the end of this list.
+pub const ALL: &[&dyn Host] = &[
+    &claude::Claude,
+    &codex::Codex,
+    &gemini::Gemini,
+    &copilot::Copilot,
+    &vibe::Vibe,
+    &cline::Cline,
+    &opencode::OpenCode,
+    &cursor::Cursor,
+    &windsurf::Windsurf,
+    &amp::Amp,
+    &warp::Warp,
+];
 pub const DEFAULT: &dyn Host = &claude::Claude;
 
 pub trait Host: Debug + Sync {
@@ -22,39 +57,59 @@ pub trait Host: Debug + Sync {
     /// `None` for an event that no guard could care about.
     fn event(&self, payload: &Value) -> Result<Option<Event>>;
 
+    /// A tool call as payloads and transcripts record it.
+    fn tool(&self, name: &str, input: &Value) -> Result<Tool> {
+        tools::parse(self.facts().tools, name, input)
+    }
+
+    /// Puts a report that [`Facts::adapt`] has fitted to this host into the host's own form.
     /// `payload` is null if it could not be parsed.
-    fn reply(&self, stage: Stage, payload: &Value, report: &Report) -> Reply;
+    fn render(&self, stage: Stage, payload: &Value, report: &Report) -> Reply;
+
+    fn reply(&self, stage: Stage, payload: &Value, report: &Report) -> Reply {
+        let report = self.facts().adapt(stage, report.clone());
+        if report.is_silent() { Reply::default() } else { self.render(stage, payload, &report) }
+    }
 
     /// The payload that the host would send, if it has such an event. Canaries travel this way.
     fn payload(&self, event: &Event) -> Option<Value>;
 
-    /// What makes the host start `dispatcher` on `triggers`.
-    fn wiring(&self, dispatcher: &Path, triggers: &[Trigger]) -> Vec<Wiring>;
+    /// The files that make the host start the dispatcher.
+    fn wiring(&self, setup: &Setup) -> Vec<Wiring>;
+
+    /// The program and arguments that the host runs for that wiring.
+    fn command(&self, setup: &Setup, stage: Stage) -> Vec<String> {
+        wiring::in_shell(setup.line(self, stage))
+    }
+
+    /// What makes the host skip the wiring of the project at `root` without a word. Only the user may mend it.
+    fn trust_problems(&self, _root: &Path, _scope: Scope) -> Vec<Problem> {
+        Vec::new()
+    }
+
+    /// Folders outside the project that the user has opened to the agent.
+    fn added_folders(&self, _event: &Event) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Why `guard` cannot do its job in this host.
+    fn lacks(&self, guard: &Description) -> Option<&'static str> {
+        self.facts().lacks(guard)
+    }
+
+    /// What to send so that the answer to the last of `moments` is heard.
+    fn rehearsal(&self, moments: &[Moment]) -> Vec<Moment> {
+        self.facts().rehearsal(moments)
+    }
 
     /// The stage whose event name stands in a payload that cannot be understood.
     fn stage_in(&self, payload: &[u8]) -> Option<Stage> {
-        let position = |name| memchr::memmem::find(payload, format!("\"{name}\"").as_bytes());
-        self.facts()
-            .events
-            .iter()
-            .filter_map(|(name, stage)| Some((position(name)?, *stage)))
+        let events = self.facts().events.iter();
+        events
+            .filter_map(|(name, stage)| Some((find_quoted(payload, name)?, *stage)))
             .min()
             .map(|first| first.1)
     }
-}
-
-#[derive(Debug)]
-pub struct Facts {
-    /// As in `--host NAME`.
-    pub name: &'static str,
-    pub title: &'static str,
-    pub events: &'static [(&'static str, Stage)],
-    /// The tool that replaces text in a file and fails when it is not there.
-    pub edit_tool: &'static str,
-    pub rules_file: &'static str,
-    pub skills_folder: &'static str,
-    /// After a shell call, the event's `cwd` is where the command left the shell.
-    pub cwd_follows_cd: bool,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -70,38 +125,23 @@ impl From<Value> for Reply {
     }
 }
 
-/// One file that the installer writes. Its path is relative to the project.
-#[derive(Debug, PartialEq)]
-pub enum Wiring {
-    /// Entries to add, by event, to the arrays in a JSON settings file's `hooks` object.
-    JsonHooks { file: PathBuf, hooks: Map<String, Value> },
-    /// Text to add to a file that others also write, as a marked block.
-    Block { file: PathBuf, text: String },
-    /// A file that is ours alone.
-    Whole { file: PathBuf, text: String, executable: bool },
-}
-
 pub fn named(name: &str) -> Option<&'static dyn Host> {
     ALL.iter().copied().find(|host| host.facts().name == name)
 }
 
 pub fn recognise(payload: &Value) -> &'static dyn Host {
-    ALL.iter().copied().find(|host| host.recognises(payload)).unwrap_or(DEFAULT)
+    ALL.iter().copied().rfind(|host| host.recognises(payload)).unwrap_or(DEFAULT)
 }
 
 /// The likeliest host and stage of a payload that is not JSON.
 pub fn guess(payload: &[u8]) -> (&'static dyn Host, Option<Stage>) {
-    let found = ALL.iter().rev().find_map(|host| Some((*host, Some(host.stage_in(payload)?))));
-    found.unwrap_or((DEFAULT, None))
+    let marked = ALL.iter().rev().filter(|host| find_quoted(payload, host.facts().mark).is_some());
+    let found = marked.copied().find_map(|host| Some((host, Some(host.stage_in(payload)?))));
+    found.unwrap_or_else(|| (DEFAULT, DEFAULT.stage_in(payload)))
 }
 
-/// A string that the payload must have.
-fn text(object: &Value, key: &str) -> Result<String> {
-    optional_text(object, key).with_context(|| format!("the payload has no text in `{key}`"))
-}
-
-fn optional_text(object: &Value, key: &str) -> Option<String> {
-    object[key].as_str().map(String::from)
+fn find_quoted(payload: &[u8], word: &str) -> Option<usize> {
+    memmem::find(payload, format!("\"{word}\"").as_bytes())
 }
 
 pub(crate) mod by_name {
