@@ -25,8 +25,9 @@ pub struct Event {
     /// The host's own record of the session.
     #[serde(default)]
     pub transcript: Option<PathBuf>,
+    /// The call is part of a shell call that was announced just before.
     #[serde(skip)]
-    pub delivery: Delivery,
+    pub announced: bool,
 }
 
 impl Event {
@@ -41,32 +42,12 @@ impl Event {
             replay: false,
             moment,
             transcript: None,
-            delivery: Delivery::Once,
+            announced: false,
         }
     }
 
     pub fn project(&self) -> Project {
         Project::new(self.root.clone(), &self.cwd)
-    }
-}
-
-/// Whether the dispatcher may hear of the same thing twice.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub enum Delivery {
-    #[default]
-    Once,
-    /// The host also runs Claude Code's wiring. Both firings carry this stamp.
-    Stamped(String),
-    /// The call is part of a shell call that was announced just before.
-    Inner,
-}
-
-impl Delivery {
-    pub(crate) fn stamped(stamp: &Value) -> Self {
-        stamp
-            .as_str()
-            .filter(|stamp| !stamp.is_empty())
-            .map_or(Self::Once, |stamp| Self::Stamped(stamp.into()))
     }
 }
 

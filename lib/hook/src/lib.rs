@@ -15,7 +15,7 @@ mod verdict;
 
 pub use description::{Canary, Description, OnFailure, Problem, Registration, Trigger};
 pub use event::{
-    Agent, Call, Delivery, Dialect, Event, Moment, Outcome, Replacement, Stage, Status, Stop, Tool, ToolKind,
+    Agent, Call, Dialect, Event, Moment, Outcome, Replacement, Stage, Status, Stop, Tool, ToolKind,
 };
 pub use guard::{Context, Guard, NoConfig};
 pub use runner::{answer, run};

@@ -132,7 +132,12 @@ impl Host for Claude {
                 _ => {
                     // Copilot reads these files too, and would hand the bare path to a shell.
                     let mut entry = direct(&setup.dispatcher.to_string_lossy());
-                    entry["hooks"][0][copilot::SHELL_KEY] = setup.line(&copilot::Copilot, stage).into();
+                    let (shell, line) = if cfg!(windows) {
+                        ("powershell", setup.powershell_line(&FACTS))
+                    } else {
+                        ("bash", setup.unmarked_line(&copilot::Copilot, stage))
+                    };
+                    entry["hooks"][0][shell] = line.into();
                     entry
                 }
             };

@@ -10,7 +10,7 @@ use super::fields::{self, optional_text, text};
 use super::tools::{self, Shape};
 use super::wiring::{self, TIMEOUT_SECONDS};
 use super::{Abilities, Facts, Host, Reply, Scope, Setup, Wiring, claude};
-use crate::{Call, Delivery, Event, Moment, Outcome, Problem, Report, Stage, Status, Tool};
+use crate::{Call, Event, Moment, Outcome, Problem, Report, Stage, Status, Tool};
 
 #[derive(Debug)]
 pub struct Codex;
@@ -67,8 +67,7 @@ impl Host for Codex {
         let Some(stage) = fields::stage(self, &payload["hook_event_name"]) else { return Ok(None) };
         // A patch in a heredoc is announced as the shell call and then as itself, and ends only as itself.
         let parent = optional_text(payload, "parent_tool_use_id");
-        let delivery =
-            if parent.is_some() && stage == Stage::Before { Delivery::Inner } else { Delivery::Once };
+        let announced = parent.is_some() && stage == Stage::Before;
         let call = || fields::call(self, payload).map(|call| Call { id: parent.or(call.id), ..call });
         let moment = match stage {
             Stage::SessionStart => Moment::SessionStart,
@@ -82,7 +81,7 @@ impl Host for Codex {
             Stage::Stop => Moment::Stop(fields::stop(payload)),
         };
         let event = fields::event(&Codex, payload, moment)?;
-        Ok(Some(Event { root: fields::launch_folder(&event.cwd, FILE), delivery, ..event }))
+        Ok(Some(Event { root: fields::launch_folder(&event.cwd, FILE), announced, ..event }))
     }
 
     fn render(&self, stage: Stage, payload: &Value, report: &Report) -> Reply {

@@ -11,15 +11,10 @@ use super::fields::{self, optional_text, text};
 use super::tools::{self, Shape};
 use super::wiring::TIMEOUT_SECONDS;
 use super::{Abilities, Facts, Host, Reply, Scope, Setup, Wiring, claude, gemini, transcript};
-use crate::{
-    Call, Delivery, Event, Level, Moment, Outcome, Problem, Replacement, Report, Stage, Status, Stop, Tool,
-};
+use crate::{Call, Event, Level, Moment, Outcome, Problem, Replacement, Report, Stage, Status, Stop, Tool};
 
 #[derive(Debug)]
 pub struct Copilot;
-
-/// The key of a handler whose line Copilot prefers to `command` on this system.
-pub(super) const SHELL_KEY: &str = if cfg!(windows) { "powershell" } else { "bash" };
 
 const FACTS: Facts = Facts {
     name: "copilot",
@@ -52,6 +47,7 @@ const FACTS: Facts = Facts {
         ..Abilities::NONE
     },
     project_variable: Some("COPILOT_PROJECT_DIR"),
+    imports_claude_wiring: Some("COPILOT_CLI"),
     signs: &[".github/copilot-instructions.md", ".github/hooks", ".github/instructions"],
     user_rules_file: Some(".copilot/copilot-instructions.md"),
     notes: &[
@@ -90,9 +86,7 @@ impl Host for Copilot {
                 Some(Moment::Stop(Stop { message: final_message(payload).unwrap_or(stop.message), ..stop }))
             }
         };
-        let event = moment.map(|moment| fields::event(&Copilot, payload, moment)).transpose()?;
-        // Both firings carry the same timestamp.
-        Ok(event.map(|event| Event { delivery: Delivery::stamped(&payload["timestamp"]), ..event }))
+        moment.map(|moment| fields::event(&Copilot, payload, moment)).transpose()
     }
 
     fn tool(&self, name: &str, input: &Value) -> Result<Tool> {
@@ -139,7 +133,7 @@ impl Host for Copilot {
         let hooks = setup.hooks(&FACTS, |stage| {
             let mut handler = json!({ "type": "command", "timeoutSec": TIMEOUT_SECONDS });
             if cfg!(windows) || setup.scope == Scope::Shared {
-                handler["powershell"] = setup.powershell_line().into();
+                handler["powershell"] = setup.powershell_line(&FACTS).into();
             }
             handler["bash"] = setup.posix_line(self, stage).into();
             handler

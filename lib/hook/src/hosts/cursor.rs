@@ -8,7 +8,7 @@ use super::fields::{self, optional_text, text};
 use super::tools::{self, Shape};
 use super::wiring::TIMEOUT_SECONDS;
 use super::{Facts, Host, Reply, Setup, Wiring, claude};
-use crate::{Delivery, Event, Level, Moment, Outcome, Report, Stage, Status, Stop, Tool};
+use crate::{Event, Level, Moment, Outcome, Report, Stage, Status, Stop, Tool};
 
 #[derive(Debug)]
 pub struct Cursor;
@@ -41,6 +41,7 @@ const FACTS: Facts = Facts {
         ("Read|Grep", Shape::Read { path: "file_path" }),
     ],
     edit_tool: "StrReplace",
+    imports_claude_wiring: Some("CURSOR_VERSION"),
     signs: &[".cursor", ".cursorrules"],
     user_skills_folder: ".cursor/skills",
     notes: &[
@@ -88,8 +89,8 @@ impl Host for Cursor {
         let mut roots =
             payload["workspace_roots"].as_array().into_iter().flatten().filter_map(fields::absolute);
         let root = roots.find(|root| event.cwd.starts_with(root)).or_else(|| fields::absolute(root));
-        let event = Event { root, delivery: Delivery::stamped(&payload["generation_id"]), ..event };
-        Ok(Some(fields::in_folder(event, &payload["tool_input"]["working_directory"])))
+
+        Ok(Some(fields::in_folder(Event { root, ..event }, &payload["tool_input"]["working_directory"])))
     }
 
     fn tool(&self, name: &str, input: &Value) -> Result<Tool> {

@@ -22,6 +22,8 @@ pub struct Facts {
     pub attaches_mentions: bool,
     /// The variable in which it tells a hook the project's folder.
     pub project_variable: Option<&'static str>,
+    /// It also runs the hooks in Claude Code's settings, and sets this variable for every hook.
+    pub(super) imports_claude_wiring: Option<&'static str>,
     /// Paths in a project that show the host is used there.
     pub signs: &'static [&'static str],
     pub rules_file: &'static str,
@@ -75,6 +77,7 @@ impl Facts {
         cwd_follows_cd: false,
         attaches_mentions: false,
         project_variable: None,
+        imports_claude_wiring: None,
         signs: &[],
         rules_file: "AGENTS.md",
         rules_folder: None,
@@ -87,6 +90,12 @@ impl Facts {
     /// Whether a reply at this stage has any effect.
     pub fn hears(&self, stage: Stage) -> bool {
         self.event_name(stage).is_some()
+    }
+
+    /// Whether the host started this process from Claude Code's wiring rather than from its own.
+    pub fn came_by_claude_wiring(&self) -> bool {
+        let is_set = |name| std::env::var_os(name).is_some();
+        self.imports_claude_wiring.is_some_and(is_set) && !is_set(super::wiring::OWN_WIRING)
     }
 
     pub(super) fn event_name(&self, stage: Stage) -> Option<&'static str> {

@@ -76,19 +76,28 @@ impl Setup<'_> {
 
     /// The line that starts the dispatcher in this system's shell.
     pub(super) fn line(&self, host: &(impl Host + ?Sized), stage: Stage) -> String {
-        if cfg!(windows) { self.powershell_line() } else { self.posix_line(host, stage) }
+        if cfg!(windows) { self.powershell_line(host.facts()) } else { self.posix_line(host, stage) }
     }
 
-    pub(super) fn powershell_line(&self) -> String {
+    pub(super) fn powershell_line(&self, host: &Facts) -> String {
+        let mark = host.imports_claude_wiring.map_or(String::new(), |_| format!("$env:{OWN_WIRING} = 1; "));
         let quoted = |word: &str| format!("'{}'", word.replace('\'', "''"));
         match self.scope {
-            Scope::Shared => format!("& ((git {COMMON_FOLDER}) + {})", quoted(&self.beside_git_folder())),
-            _ => format!("& {}", quoted(&self.dispatcher.to_string_lossy())),
+            Scope::Shared => {
+                format!("{mark}& ((git {COMMON_FOLDER}) + {})", quoted(&self.beside_git_folder()))
+            }
+            _ => format!("{mark}& {}", quoted(&self.dispatcher.to_string_lossy())),
         }
     }
 
-    /// Without the binary it still exits 0, since Gemini and Copilot take a failed hook for a refusal.
     pub(super) fn posix_line(&self, host: &(impl Host + ?Sized), stage: Stage) -> String {
+        let mark =
+            host.facts().imports_claude_wiring.map_or(String::new(), |_| format!("export {OWN_WIRING}=1; "));
+        mark + &self.unmarked_line(host, stage)
+    }
+
+    /// Without the binary it still exits 0, since Gemini and Copilot take a failed hook for a refusal.
+    pub(super) fn unmarked_line(&self, host: &(impl Host + ?Sized), stage: Stage) -> String {
         let start = if self.scope == Scope::Shared {
             // From a subdirectory or a worktree, git leads to the checkout that has the binaries.
             let here = host.facts().project_variable.map_or(".".into(), |name| format!("${name}"));
@@ -129,6 +138,8 @@ impl Setup<'_> {
     }
 }
 
+/// Set by a host's own wiring, where the host would also run Claude Code's.
+pub(super) const OWN_WIRING: &str = "GUARDRAILS_OWN_WIRING";
 const COMMON_FOLDER: &str = "rev-parse --path-format=absolute --git-common-dir";
 const IN_PROJECT: &str = ".claude/hooks/guardrails-hook";
 const GONE: &str = "[guardrails/missing] guardrails-hook is gone, so no guard runs. Run install.sh again.";
