@@ -1,15 +1,17 @@
 //! `guardrails-hook`: the one program that a host starts. It links no guard.
 
 mod guards;
+mod relay;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use hook::{Event, Moment, OnFailure, Registration, Report, Trigger, payload};
+use hook::{Event, Moment, OnFailure, Registration, Report, Stage, Trigger, payload};
 use project::State;
 
+use crate::installation::not_run_nearer;
 use crate::manifest::Manifest;
 pub use guards::consult;
 
@@ -24,9 +26,10 @@ pub fn run() -> ExitCode {
         || installed.as_ref().map_or_else(|_| vec![stand_in()], |(_, manifest)| manifest.guards.clone());
     payload::serve(io::stdin().lock(), registrations, |event| match &installed {
         Ok((folder, manifest)) => {
-            let mut report = consult(folder, &manifest.guards, event);
+            let mut report = consult(folder, &not_run_nearer(folder, manifest, event), event);
+            relay::drop_repeated_advice(event, &mut report);
             keep_house(event, &mut report);
-            report
+            relay::defer_advice(event, report)
         }
         Err(error) => stand_in().failed(event, &format!("{error:#}")),
     })
@@ -46,7 +49,15 @@ fn stand_in() -> Registration {
 
 /// Work that no single guard owns, done where it is rare.
 fn keep_house(event: &Event, report: &mut Report) {
-    if matches!(event.moment, Moment::SessionStart | Moment::Stop(_)) {
+    let host = event.host.facts();
+    let is_first = || State::locate().and_then(|state| state.session(&event.session, "housekept").claim());
+    let is_due = match event.moment {
+        Moment::SessionStart => true,
+        _ if host.can.notify && host.hears(Stage::Stop) => matches!(event.moment, Moment::Stop(_)),
+        // Elsewhere nothing can be said at a stop.
+        _ => matches!(event.moment, Moment::After(..)) && is_first().unwrap_or(false),
+    };
+    if is_due {
         State::locate().iter().for_each(State::prune);
         for notice in event.project().unknown_tables().unwrap_or_else(|error| vec![format!("{error:#}")]) {
             report.notify_once(&event.session, format!("[guardrails/config] {notice}"));
