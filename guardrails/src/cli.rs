@@ -11,6 +11,8 @@ use crate::terminal::{self, say};
 /// In the order of `--help`.
 #[rustfmt::skip]
 const SUBCOMMANDS: &[Subcommand] = &[
+    crate::install::COMMAND,
+    crate::install::uninstall::COMMAND,
     crate::rules::COMMAND,
 ];
 

@@ -2,6 +2,8 @@
 
 pub mod cli;
 pub mod dispatch;
+pub mod install;
+pub mod installation;
 pub mod manifest;
 mod rules;
 pub mod terminal;

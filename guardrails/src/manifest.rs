@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use hook::Registration;
+use hook::hosts::Scope;
 use serde::{Deserialize, Serialize};
 
 pub const FILE_NAME: &str = "guardrails.json";
@@ -15,12 +16,25 @@ const FORMAT: u32 = 1;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     format: u32,
+    #[serde(default)]
+    pub scope: Scope,
+    /// The hosts that are wired to the dispatcher.
+    #[serde(default)]
+    pub hosts: Vec<String>,
     pub guards: Vec<Registration>,
 }
 
 impl Manifest {
     pub fn new(guards: Vec<Registration>) -> Self {
-        Self { format: FORMAT, guards }
+        Self { format: FORMAT, scope: Scope::default(), hosts: Vec::new(), guards }
+    }
+
+    pub fn wired(self, scope: Scope, hosts: Vec<String>) -> Self {
+        Self { scope, hosts, ..self }
+    }
+
+    pub fn text(&self) -> Result<String> {
+        Ok(serde_json::to_string(self)? + "\n")
     }
 
     pub fn read(folder: &Path) -> Result<Self> {

@@ -1,0 +1,99 @@
+//! Tells the user what was installed, and what is left to them.
+
+use std::path::Path;
+
+use hook::Description;
+use hook::hosts::{self, Host, Scope};
+use project::paths;
+
+use super::ignore::{self, Repository};
+use super::shell_prefix::{self, ShellPrefix};
+use super::{guidance, parts};
+use crate::installation::Installation;
+use crate::terminal::{self, Mark, item, say};
+
+pub fn print(installation: &Installation, guards: &[&Description], changed: bool) {
+    let verb = if changed { "Installed" } else { "Already installed" };
+    terminal::heading(format!("{verb} in {}", installation.folder.display()));
+    terminal::table(guards.iter().map(|guard| [guard.name(), &guard.summary]));
+    say("");
+    for host in installation.hosts() {
+        describe_host(installation, host, guards);
+    }
+    for guard in guards.iter().filter(|guard| guard.version != env!("CARGO_PKG_VERSION")) {
+        item(
+            Mark::Warning,
+            format!("{} is version {}, unlike guardrails. Upgrade both.", guard.name(), guard.version),
+        );
+    }
+    if shell_prefix::is_wanted(installation) && ShellPrefix::of(installation).is_none() {
+        let guard = shell_prefix::GUARD;
+        item(
+            Mark::Warning,
+            format!("{guard} cannot wrap the shell here, so a failed command's output is not scrubbed."),
+        );
+    }
+    if installation.manifest.scope != Scope::User {
+        advise_on_git(installation);
+        point_out_hosts(installation);
+    }
+}
+
+fn describe_host(installation: &Installation, host: &dyn Host, guards: &[&Description]) {
+    let (facts, below) = (host.facts(), |path: &Path| relative(installation, path));
+    let mut files: Vec<_> = installation.wiring(host).iter().map(|wiring| below(wiring.file())).collect();
+    files.dedup();
+    let mut guidance = format!("Skills: {}.", below(&guidance::skills_folder(installation, host)));
+    if let Some(rule) = guidance::rules(installation, host).iter().find(|rule| rule.file.exists()) {
+        guidance +=
+            &format!(" Rules: {}.", facts.rules_folder.map_or_else(|| below(&rule.file), String::from));
+    }
+    match files.is_empty() {
+        true => item(
+            Mark::Note,
+            format!("{}: no hooks are wired, so no guard runs there.\n{guidance}", facts.title),
+        ),
+        false => item(Mark::Ok, format!("{}: wired in {}.\n{guidance}", facts.title, files.join(", "))),
+    }
+    facts.notes.iter().for_each(|note| item(Mark::Note, note));
+    for guard in guards.iter().filter(|_| !files.is_empty()) {
+        if let Some(reason) = host.lacks(guard) {
+            item(Mark::Warning, format!("{} cannot work in {}: {reason}", guard.name(), facts.title));
+        }
+    }
+}
+
+fn advise_on_git(installation: &Installation) {
+    if installation.manifest.scope == Scope::Shared {
+        item(Mark::Note, "Commit what `git status` shows. Teammates then run install.sh for the binaries.");
+    }
+    let personal = ignore::personal_files(installation, &parts::wiring(installation));
+    let tracked = Repository::around(&installation.root).map(|repository| repository.tracked(&personal));
+    for file in tracked.into_iter().flatten().filter(|_| installation.manifest.scope == Scope::Local) {
+        let remedy = "Leave that change uncommitted, or install with --shared.";
+        item(Mark::Warning, format!("{file} is in git, and now holds a path of this machine.\n{remedy}"));
+    }
+}
+
+fn point_out_hosts(installation: &Installation) {
+    for facts in hosts::ALL.iter().map(|host| host.facts()) {
+        if !installation.manifest.hosts.iter().any(|name| name == facts.name)
+            && let Some(sign) = facts.signs.iter().find(|sign| is_sign(installation, sign))
+        {
+            item(
+                Mark::Note,
+                format!("{sign} suggests {}. To guard it too, add --host {}.", facts.title, facts.name),
+            );
+        }
+    }
+}
+
+/// Our own binaries make a `.claude` folder for every host.
+fn is_sign(installation: &Installation, sign: &str) -> bool {
+    let path = installation.root.join(sign);
+    path.exists() && !installation.folder.starts_with(path)
+}
+
+fn relative(installation: &Installation, path: &Path) -> String {
+    paths::slashed(path.strip_prefix(&installation.root).unwrap_or(path))
+}

@@ -1,0 +1,144 @@
+//! The guards that are installed in one place, and the hosts that are wired to them.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use hook::hosts::{self, Host, Scope, Setup, Wiring};
+use hook::{Description, Event, Registration, Trigger};
+use project::{Project, child, files, paths};
+
+use crate::manifest::{self, Manifest};
+
+/// Below a project or the home directory, for every host.
+pub const FOLDER: &str = ".claude/hooks";
+pub const DISPATCHER: &str = "guardrails-hook";
+
+#[derive(Debug, Clone)]
+pub struct Installation {
+    /// The project, or the home directory.
+    pub root: PathBuf,
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+}
+
+impl Installation {
+    pub fn new(root: &Path, manifest: Manifest) -> Self {
+        Self { root: root.into(), folder: root.join(FOLDER), manifest }
+    }
+
+    pub fn at(root: &Path) -> Result<Option<Self>> {
+        let folder = root.join(FOLDER);
+        let found = folder.join(manifest::FILE_NAME).exists().then(|| Manifest::read(&folder));
+        Ok(found.transpose()?.map(|manifest| Self::new(root, manifest)))
+    }
+
+    /// The project's own, else its main checkout's, else the user's.
+    pub fn serving(project: &Project) -> Result<Option<Self>> {
+        let found = places(project).filter_map(|root| Self::at(root).transpose());
+        let mut found = found.collect::<Result<Vec<_>>>()?;
+        // A worktree of a shared install has the manifest, but the binaries are in the main checkout.
+        found.sort_by_key(|installation| !installation.dispatcher().exists());
+        Ok(found.into_iter().next())
+    }
+
+    pub fn hosts(&self) -> Vec<&'static dyn Host> {
+        self.manifest.hosts.iter().filter_map(|name| hosts::named(name)).collect()
+    }
+
+    pub fn guards(&self) -> impl Iterator<Item = &str> {
+        self.manifest.guards.iter().map(|guard| guard.name.as_str())
+    }
+
+    pub fn binary(&self, name: &str) -> PathBuf {
+        manifest::binary(&self.folder, name)
+    }
+
+    pub fn dispatcher(&self) -> PathBuf {
+        self.binary(DISPATCHER)
+    }
+
+    pub fn triggers(&self) -> Vec<Trigger> {
+        let mut triggers: Vec<_> =
+            self.manifest.guards.iter().flat_map(|guard| guard.triggers.clone()).collect();
+        triggers.sort();
+        triggers.dedup();
+        triggers
+    }
+
+    pub fn wiring(&self, host: &dyn Host) -> Vec<Wiring> {
+        let (dispatcher, triggers) = (self.dispatcher(), self.triggers());
+        host.wiring(&Setup {
+            scope: self.manifest.scope,
+            root: &self.root,
+            dispatcher: &dispatcher,
+            triggers: &triggers,
+        })
+    }
+
+    /// Whether a file that `host` reads still names a dispatcher.
+    pub fn is_wired_in(&self, host: &dyn Host) -> bool {
+        let text = |wiring: &Wiring| files::read_text(&self.root.join(wiring.file())).ok().flatten();
+        self.wiring(host).iter().filter_map(text).any(|text| names_dispatcher(&text))
+    }
+}
+
+/// Nearest first.
+fn places(project: &Project) -> impl Iterator<Item = &Path> {
+    let main = Some(project.main_root()).filter(|main| *main != project.root());
+    [Some(project.root()), main, project.home()].into_iter().flatten()
+}
+
+/// The guards in `folder`, less those that an installation nearer to the project also runs on this event.
+/// Hosts add up the hooks of a project, of the user and of a plugin.
+pub fn not_run_nearer<'m>(folder: &Path, manifest: &'m Manifest, event: &Event) -> Cow<'m, [Registration]> {
+    if manifest.scope != Scope::User {
+        return Cow::Borrowed(&manifest.guards);
+    }
+    let (project, mut guards) = (event.project(), manifest.guards.clone());
+    let nearer = places(&project).filter_map(|root| Installation::at(root).ok().flatten());
+    for other in nearer.take_while(|other| paths::resolve(&other.folder) != folder) {
+        if other.dispatcher().exists() && other.is_wired_in(event.host) {
+            guards.retain(|guard| !other.guards().any(|name| name == guard.name));
+        }
+    }
+    Cow::Owned(guards)
+}
+
+/// Whether `text` holds a path that ends in the dispatcher's name.
+pub fn names_dispatcher(text: &str) -> bool {
+    text.match_indices(DISPATCHER).any(|(start, _)| {
+        let after = &text[start + DISPATCHER.len()..];
+        let goes_on = |next: char| next.is_alphanumeric() || "-_./".contains(next);
+        text[..start].ends_with(['/', '\\']) && !after.trim_start_matches(".exe").starts_with(goes_on)
+    })
+}
+
+pub fn describe(binary: &Path) -> Result<Description> {
+    let failed = || format!("{} does not describe itself as a guard does", binary.display());
+    let ran =
+        child::run(Command::new(binary).arg("--describe"), Duration::from_secs(20)).with_context(failed)?;
+    ensure!(ran.status.success(), "{} ({})", failed(), ran.status);
+    serde_json::from_slice(&ran.stdout).with_context(failed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lookalike_of_the_dispatcher_is_somebody_elses() {
+        for ours in
+            ["/a b/.claude/hooks/guardrails-hook", r"C:\a\guardrails-hook.exe", "h='/a/guardrails-hook'; x"]
+        {
+            assert!(names_dispatcher(ours), "{ours}");
+        }
+        for theirs in
+            ["./my-guardrails-hook", "ci/guardrails-hook.sh", "/guardrails-hooks/a", "/guardrails-hook/a"]
+        {
+            assert!(!names_dispatcher(theirs), "{theirs}");
+        }
+    }
+}
