@@ -1,5 +1,7 @@
 //! Cursor, from its documentation.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 use project::{State, Store};
 use serde_json::{Map, Value, json};
@@ -82,14 +84,13 @@ impl Host for Cursor {
             }),
             _ => return Ok(None),
         };
-        let root = &payload["workspace_roots"][0];
-        let cwd = Some(&payload["cwd"]).filter(|cwd| fields::absolute(cwd).is_some()).unwrap_or(root);
-        let event = fields::event_in(&Cursor, &payload["conversation_id"], cwd, moment)?;
+        let roots: Vec<_> =
+            payload["workspace_roots"].as_array().into_iter().flatten().filter_map(folder).collect();
+        let cwd = folder(&payload["cwd"]).or(roots.first().copied());
         // Of several roots, the project is the one that holds the call.
-        let mut roots =
-            payload["workspace_roots"].as_array().into_iter().flatten().filter_map(fields::absolute);
-        let root = roots.find(|root| event.cwd.starts_with(root)).or_else(|| fields::absolute(root));
-
+        let holding = roots.iter().find(|root| cwd.is_some_and(|cwd| Path::new(cwd).starts_with(root)));
+        let root = holding.or(roots.first()).map(PathBuf::from);
+        let event = fields::event_in(&Cursor, &payload["conversation_id"], &cwd.into(), moment)?;
         Ok(Some(fields::in_folder(Event { root, ..event }, &payload["tool_input"]["working_directory"])))
     }
 
@@ -140,6 +141,12 @@ impl Host for Cursor {
         let defaults = Map::from_iter([("version".into(), 1.into())]);
         vec![Wiring::JsonHooks { file: ".cursor/hooks.json".into(), hooks, defaults }]
     }
+}
+
+/// A folder may be empty text, and on Windows may be spelled `/c:/work`.
+fn folder(path: &Value) -> Option<&str> {
+    let path = path.as_str().filter(|path| !path.is_empty())?;
+    Some(if matches!(path.as_bytes(), [b'/', _, b':', ..]) { &path[1..] } else { path })
 }
 
 fn last_response(payload: &Value) -> Result<Store> {
