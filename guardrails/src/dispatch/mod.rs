@@ -25,6 +25,7 @@ pub fn run() -> ExitCode {
     let registrations =
         || installed.as_ref().map_or_else(|_| vec![stand_in()], |(_, manifest)| manifest.guards.clone());
     payload::serve(io::stdin().lock(), registrations, |event| match &installed {
+        Ok((_, manifest)) if relay::fires_twice(event, manifest) => Report::default(),
         Ok((folder, manifest)) => {
             let mut report = consult(folder, &not_run_nearer(folder, manifest, event), event);
             relay::drop_repeated_advice(event, &mut report);

@@ -4,6 +4,14 @@ use anyhow::Result;
 use hook::{Event, Finding, Level, Moment, Report};
 use project::{State, Store};
 
+use crate::manifest::Manifest;
+
+/// Whether this firing came by Claude Code's wiring, in a host whose own wiring fires as well.
+pub fn fires_twice(event: &Event, manifest: &Manifest) -> bool {
+    let host = event.host.facts();
+    host.came_by_claude_wiring() && manifest.hosts.iter().any(|name| name == host.name)
+}
+
 /// Drops advice that the shell call around this one has already drawn. A refusal stands.
 pub fn drop_repeated_advice(event: &Event, report: &mut Report) {
     if event.announced {

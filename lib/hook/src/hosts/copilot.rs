@@ -237,7 +237,7 @@ fn several_replacements(edits: &[Value]) -> Result<Tool> {
 /// It is whole once it records the start of this very hook.
 fn final_message(payload: &Value) -> Option<String> {
     let path = fields::absolute(&payload["transcript_path"])?;
-    let is_from_cli = path.ends_with("events.jsonl");
+    let is_from_cli = path.ends_with("events.jsonl") && path.parent()?.is_dir();
     let deadline = Instant::now() + Duration::from_secs(2);
     let is_whole = || {
         let last = transcript::latest(&path, r#""type":"hook."#).into_iter().next().unwrap_or_default();
