@@ -91,16 +91,26 @@ fn places(project: &Project) -> impl Iterator<Item = &Path> {
     [Some(project.root()), main, project.home()].into_iter().flatten()
 }
 
-/// The guards in `folder`, less those that an installation nearer to the project also runs on this event.
-/// Hosts add up the hooks of a project, of the user and of a plugin.
-pub fn not_run_nearer<'m>(folder: &Path, manifest: &'m Manifest, event: &Event) -> Cow<'m, [Registration]> {
-    if manifest.scope != Scope::User {
+/// The guards of `manifest`, less those that an installation nearer to the project runs on this event too:
+/// Claude Code adds up the hooks of a project, of the user and of a plugin.
+///
+/// Other hosts may skip a project's hooks without a word, and a guard had better run twice than never.
+pub fn not_run_nearer<'m>(manifest: &'m Manifest, event: &Event) -> Cow<'m, [Registration]> {
+    if manifest.scope != Scope::User || event.host.facts().name != hosts::DEFAULT.facts().name {
         return Cow::Borrowed(&manifest.guards);
     }
+    let is_plugin = manifest.hosts.is_empty();
+    let is_loaded = |other: &Installation| match other.manifest.scope {
+        Scope::User => is_plugin,
+        // The host reads the settings of the folder that it starts in, and of the repository's top.
+        _ => {
+            other.root.join(".git").exists()
+                || event.root.as_deref().map(paths::resolve).as_ref() == Some(&other.root)
+        }
+    };
     let (project, mut guards) = (event.project(), manifest.guards.clone());
-    let nearer = places(&project).filter_map(|root| Installation::at(root).ok().flatten());
-    for other in nearer.take_while(|other| paths::resolve(&other.folder) != folder) {
-        if other.dispatcher().exists() && other.is_wired_in(event.host) {
+    for other in places(&project).filter_map(|root| Installation::at(root).ok().flatten()) {
+        if is_loaded(&other) && other.dispatcher().exists() && other.is_wired_in(event.host) {
             guards.retain(|guard| !other.guards().any(|name| name == guard.name));
         }
     }

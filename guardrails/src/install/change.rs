@@ -5,8 +5,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use hook::hosts::Scope;
+use anyhow::{Result, bail};
+use hook::hosts::{self, Scope};
+use project::config::GUARDS;
 
 use super::binaries::{self, Staged};
 use super::ignore::{self, Repository};
@@ -33,7 +34,16 @@ pub struct Change<'a> {
 pub fn installed(root: &Path, journal: &Journal) -> Result<Option<Installation>> {
     let remembered = journal.notes.manifest.clone().map(|manifest| Installation::new(root, manifest));
     let is_wired = |it: &Installation| it.hosts().into_iter().any(|host| it.is_wired_in(host));
-    Ok(Installation::at(root)?.or_else(|| remembered.filter(is_wired)))
+    let Some(installed) = Installation::at(root)?.or_else(|| remembered.filter(is_wired)) else {
+        return Ok(None);
+    };
+    // A shared manifest may come from a teammate's later release, whose choices this one would drop.
+    let hosts =
+        installed.manifest.hosts.iter().map(String::as_str).filter(|name| hosts::named(name).is_none());
+    if let Some(name) = installed.guards().filter(|name| !GUARDS.contains(name)).chain(hosts).next() {
+        bail!("{} names {name:?}, which this release does not know; use a newer one", manifest::FILE_NAME);
+    }
+    Ok(Some(installed))
 }
 
 impl Change<'_> {

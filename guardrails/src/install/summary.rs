@@ -48,15 +48,11 @@ fn describe_host(installation: &Installation, host: &dyn Host, guards: &[&Descri
         guidance +=
             &format!(" Rules: {}.", facts.rules_folder.map_or_else(|| below(&rule.file), String::from));
     }
-    match files.is_empty() {
-        true => item(
-            Mark::Note,
-            format!("{}: no hooks are wired, so no guard runs there.\n{guidance}", facts.title),
-        ),
-        false => item(Mark::Ok, format!("{}: wired in {}.\n{guidance}", facts.title, files.join(", "))),
-    }
+    let is_wired = installation.is_wired_in(host);
+    let wiring = if is_wired { format!("wired in {}", files.join(", ")) } else { "nothing to wire".into() };
+    item(Mark::Ok, format!("{}: {wiring}.\n{guidance}", facts.title));
     facts.notes.iter().for_each(|note| item(Mark::Note, note));
-    for guard in guards.iter().filter(|_| !files.is_empty()) {
+    for guard in guards.iter().filter(|_| is_wired) {
         if let Some(reason) = host.lacks(guard) {
             item(Mark::Warning, format!("{} cannot work in {}: {reason}", guard.name(), facts.title));
         }
