@@ -111,6 +111,12 @@ impl Trigger {
 pub struct Canary {
     /// Paths and contents to lay out first, `guardrails.toml` among them if it needs one.
     pub files: Vec<(String, String)>,
+    /// If not empty, the guard is first run in that project with these arguments.
+    #[serde(default)]
+    pub prepare: Vec<String>,
+    /// Variables to set for the hook.
+    #[serde(default)]
+    pub env: Vec<(String, String)>,
     pub moments: Vec<Moment>,
     /// The code that the last moment must raise. `None`: the guard must stay silent.
     pub expects: Option<String>,
@@ -118,11 +124,17 @@ pub struct Canary {
 
 impl Canary {
     pub fn fires(code: &str, moments: impl Into<Vec<Moment>>) -> Self {
-        Self { files: Vec::new(), moments: moments.into(), expects: Some(code.into()) }
+        Self { expects: Some(code.into()), ..Self::silent(moments) }
     }
 
     pub fn silent(moments: impl Into<Vec<Moment>>) -> Self {
-        Self { files: Vec::new(), moments: moments.into(), expects: None }
+        Self {
+            files: Vec::new(),
+            prepare: Vec::new(),
+            env: Vec::new(),
+            moments: moments.into(),
+            expects: None,
+        }
     }
 
     pub fn file(mut self, path: &str, content: &str) -> Self {

@@ -175,7 +175,14 @@ impl Sandbox {
         for canary in &description.canaries {
             let sandbox =
                 canary.files.iter().fold(Self::new(binary), |sandbox, (path, text)| sandbox.file(path, text));
-            let answers: Vec<_> = canary.moments.iter().map(|moment| sandbox.send(moment.clone())).collect();
+            if !canary.prepare.is_empty() {
+                assert!(sandbox.command(binary).args(&canary.prepare).output().unwrap().status.success());
+            }
+            let send = |moment: &Moment| {
+                let payload = hosts::DEFAULT.payload(&sandbox.event(moment.clone())).unwrap();
+                Self::send_to(sandbox.hook().envs(canary.env.clone()), payload.to_string().as_bytes())
+            };
+            let answers: Vec<_> = canary.moments.iter().map(send).collect();
             let last = answers.last().unwrap();
             match &canary.expects {
                 Some(code) => {
