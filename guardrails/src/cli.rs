@@ -13,6 +13,13 @@ use crate::terminal::{self, say};
 const SUBCOMMANDS: &[Subcommand] = &[
     crate::install::COMMAND,
     crate::install::uninstall::COMMAND,
+    crate::doctor::COMMAND,
+    crate::list::COMMAND,
+    crate::init::COMMAND,
+    crate::backtest::COMMAND,
+    crate::policy::COMMAND,
+    crate::log::COMMAND,
+    crate::allow::COMMAND,
     crate::rules::COMMAND,
 ];
 

@@ -27,8 +27,10 @@ pub fn run() -> ExitCode {
     payload::serve(io::stdin().lock(), registrations, |event| match &installed {
         Ok((_, manifest)) if relay::fires_twice(event, manifest) => Report::default(),
         Ok((folder, manifest)) => {
-            let mut report = consult(folder, &not_run_nearer(manifest, event), event);
+            let guards = not_run_nearer(manifest, event);
+            let mut report = consult(folder, &guards, event);
             relay::drop_repeated_advice(event, &mut report);
+            crate::record::settle(folder, &guards, event, &mut report);
             keep_house(event, &mut report);
             relay::defer_advice(event, report)
         }

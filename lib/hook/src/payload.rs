@@ -13,6 +13,9 @@ use crate::{Event, Registration, Report, Stage};
 const MOST_BYTES: usize = 64 << 20;
 const MOST_LEVELS: usize = 200;
 
+/// Doctor starts a hook as the host would, and names here the throwaway project to judge its canary in.
+pub const CANARY_ROOT: &str = "GUARDRAILS_CANARY_ROOT";
+
 /// Answers one payload. `judge` gets the event; if there is none to be had, each of `guards` fails by its policy.
 pub fn serve(
     input: impl Read,
@@ -32,7 +35,10 @@ pub fn serve(
             drop(std::mem::take(&mut bytes));
             let host = hosts::recognise(&payload);
             match host.event(&payload) {
-                Ok(Some(event)) => respond(host, event.moment.stage(), &payload, &judge(&event)),
+                Ok(Some(mut event)) => {
+                    event.root = project::paths::from_env(CANARY_ROOT).or(event.root);
+                    respond(host, event.moment.stage(), &payload, &judge(&event))
+                }
                 Ok(None) => ExitCode::SUCCESS,
                 Err(error) => failure(host, host.stage_in(payload.to_string().as_bytes()), &payload, error),
             }

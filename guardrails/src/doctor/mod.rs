@@ -1,0 +1,153 @@
+//! `guardrails doctor`: proves that each host reaches each guard, and says what stands in the way.
+
+mod binaries;
+mod canary;
+mod claude;
+mod project;
+mod report;
+mod settings;
+mod wiring;
+
+use std::process::ExitCode;
+
+use ::project::{Project, State};
+use anyhow::Result;
+use hook::Problem;
+use hook::hosts::{self, Host};
+
+use crate::catalog::Guard;
+use crate::cli::Subcommand;
+use crate::install::sources;
+use crate::installation::Installation;
+use crate::record::called;
+use crate::replay::Scratch;
+use crate::screen;
+use canary::Range;
+use report::{Check, Report, Section};
+
+pub const COMMAND: Subcommand = Subcommand {
+    name: "doctor",
+    arguments: "[--project DIR] [--host NAME]... [--json]",
+    summary: "Prove that every installed guard fires, and find what is in its way",
+    details: "\
+For each host, sends every guard calls that must fire and calls that must not, through the command
+as it is registered. Also checks the binaries, the hosts' settings and guardrails.toml, and shows
+when a real host last called each guard. Exits 1 if something keeps a guard from working.
+
+Options:
+  --project DIR   The project (default: the one around the working directory)
+  --host NAME     Only this host
+  --json          Print JSON
+
+Example:
+  guardrails doctor --host claude",
+    run,
+};
+
+const REINSTALL: &str = "Run install.sh for this project again.";
+const REWIRE: &str = "Run `guardrails install`.";
+
+fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
+    use lexopt::prelude::*;
+    let (mut project, mut hosts, mut json) = (Project::here()?, Vec::new(), false);
+    while let Some(argument) = arguments.next()? {
+        match argument {
+            Long("json") => json = true,
+            Long("host") => hosts.push(host_named(&arguments.value()?.string()?)?),
+            Long("project") => {
+                let folder = std::path::absolute(arguments.value()?)?;
+                anyhow::ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+                project = Project::at(&folder);
+            }
+            other => return Err(other.unexpected().into()),
+        }
+    }
+    let report = match Installation::serving(&project).map(|found| found.or_else(of_plugin)) {
+        Ok(Some(installation)) => examine(&installation, Some(&project), &hosts)?,
+        Ok(None) => {
+            let fact = format!("No guards are installed for {}.", project.root().display());
+            Report::of(Problem::fatal(fact, "Run install.sh, or `guardrails install`, for this project."))
+        }
+        Err(error) => Report::of(Problem::fatal(format!("{error:#}"), format!("Delete it. {REINSTALL}"))),
+    };
+    if json {
+        screen::json(&report)?;
+    } else {
+        report.print();
+    }
+    Ok(if report.works { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// What installing ends with. Prints a short report, and returns whether every guard works.
+pub fn check(installation: &Installation, project: Option<&Project>) -> Result<bool> {
+    let report = examine(installation, project, &[])?;
+    report.print_briefly();
+    Ok(report.works)
+}
+
+fn host_named(name: &str) -> Result<&'static dyn Host> {
+    let meant = ::project::config::nearest(name, hosts::ALL.iter().map(|host| host.facts().name));
+    hosts::named(name).ok_or_else(|| {
+        anyhow::anyhow!("unknown host `{name}`; did you mean `{}`?", meant.unwrap_or_default())
+    })
+}
+
+/// The Claude Code plugin keeps its binaries, this one among them, in a folder that only it knows.
+fn of_plugin() -> Option<Installation> {
+    let found = Installation::at(sources::own_folder()?.ancestors().nth(2)?).ok()??;
+    found.manifest.hosts.is_empty().then_some(found)
+}
+
+/// With no `hosts` given, all that are wired.
+fn examine(
+    installation: &Installation,
+    project: Option<&Project>,
+    hosts: &[&'static dyn Host],
+) -> Result<Report> {
+    let place = project.cloned().unwrap_or_else(|| Project::at(&installation.root));
+    let (guards, of_binaries) = binaries::examine(installation, &place);
+    let mut sections = vec![of_binaries];
+    let wired = installation.hosts();
+    let hosts =
+        [hosts, &wired, &[hosts::DEFAULT]].into_iter().find(|hosts| !hosts.is_empty()).unwrap_or_default();
+    for &host in hosts {
+        sections.push(examine_host(host, installation, &place, &guards)?);
+    }
+    sections.extend(project.map(|project| project::examine(project, installation, &guards)));
+    Ok(Report::new(sections))
+}
+
+fn examine_host(
+    host: &'static dyn Host,
+    installation: &Installation,
+    project: &Project,
+    guards: &[Guard],
+) -> Result<Section> {
+    let mut section = Section::new(host.facts().title);
+    let wiring = wiring::examine(host, installation, project, guards);
+    let is_broken = wiring.problems.iter().any(|problem| problem.fatal);
+    section.extend(wiring.problems);
+    // Canaries would pass where the host itself never gets as far as the command.
+    if is_broken || !binaries::dispatcher_works(installation) {
+        return Ok(section);
+    }
+    let (scratch, state) = (Scratch::sealed()?, State::locate().ok());
+    let range = Range { host, commands: &wiring.commands, root: project.root(), scratch: &scratch };
+    for guard in guards.iter().filter(|guard| guard.is_hook()) {
+        let check = match host.lacks(&guard.description) {
+            Some(reason) => Check::note(format!("cannot work here: {reason}")),
+            None => Check {
+                last_called: state
+                    .as_ref()
+                    .and_then(|state| called::last(state, &installation.folder, host, guard.name())),
+                ..range.try_out(guard)?
+            },
+        };
+        section.checks.push(check.about(guard.name()));
+        if guard.description.shell_prefix && host.facts().name == "claude" && cfg!(unix) {
+            let problem = claude::examine_shell_prefix(project, &scratch)?;
+            section.checks.extend(problem.map(|problem| Check::from(problem).about(guard.name())));
+        }
+    }
+    Ok(section)
+}

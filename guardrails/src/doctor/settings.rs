@@ -1,0 +1,62 @@
+//! A host's JSON settings file, as that host reads it.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use jsonc_parser::cst::CstRootNode;
+use project::files;
+use serde_json::Value;
+
+/// One program that the host starts on an event.
+#[derive(PartialEq)]
+pub struct Handler<'s> {
+    pub event: &'s str,
+    /// Null for every tool.
+    pub matcher: &'s Value,
+    pub entry: &'s Value,
+}
+
+/// Null if there is no such file. Of the hosts, only Gemini CLI takes comments.
+pub fn read(path: &Path, takes_comments: bool) -> Result<Value> {
+    let text = files::read_text(path)?.unwrap_or_default();
+    let settings: Value = match text.trim_start_matches('\u{feff}') {
+        text if text.trim().is_empty() => return Ok(Value::Null),
+        text if takes_comments => {
+            CstRootNode::parse(text, &Default::default())?.to_serde_value().unwrap_or_default()
+        }
+        text => serde_json::from_str(text)?,
+    };
+    ensure!(settings.is_object(), "it does not hold a JSON object");
+    Ok(settings)
+}
+
+/// The handlers in a `hooks` object, be they in groups or flat.
+pub fn handlers(hooks: &Value) -> Vec<Handler<'_>> {
+    let mut found = Vec::new();
+    for (event, entries) in hooks.as_object().into_iter().flatten() {
+        for group in entries.as_array().into_iter().flatten() {
+            let matcher = Some(&group["matcher"]).filter(|matcher| *matcher != "" && *matcher != "*");
+            let entries = group["hooks"].as_array().map_or(std::slice::from_ref(group), Vec::as_slice);
+            found.extend(entries.iter().map(|entry| Handler {
+                event,
+                matcher: matcher.unwrap_or(&Value::Null),
+                entry,
+            }));
+        }
+    }
+    found
+}
+
+impl Handler<'_> {
+    pub fn command(&self) -> &str {
+        self.entry["command"].as_str().unwrap_or_default()
+    }
+
+    /// Whether the command names a file called `program`.
+    pub fn starts(&self, program: &str) -> bool {
+        let words = self.command().split(|letter: char| letter.is_whitespace() || "'\";".contains(letter));
+        words
+            .filter_map(|word| word.trim_end_matches(".exe").strip_suffix(program))
+            .any(|folder| folder.ends_with(['/', '\\']))
+    }
+}
