@@ -36,22 +36,22 @@ def claude(job: Job, url: str) -> Launch:
 
 
 def codex(job: Job, url: str) -> Launch:
-    config = f"""\
-model = "{job.model or "gpt-5.5"}"
-model_provider = "mock"
-check_for_update_on_startup = false
-analytics.enabled = false
-features.plugins = false
-[model_providers.mock]
-name = "mock"
-base_url = "{url}/v1"
-env_key = "MOCK_API_KEY"
-wire_api = "responses"
-[projects.{json.dumps(job.root)}]
-trust_level = "trusted"
-"""
-    flags = ["--skip-git-repo-check", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust"]
-    return Launch(["exec", *flags, job.prompts[0]], {"MOCK_API_KEY": KEY}, {".codex/config.toml": config})
+    settings = [
+        f'model="{job.model or "gpt-5.5"}"',
+        'model_provider="mock"',
+        f'model_providers.mock={{name="mock",base_url="{url}/v1",env_key="MOCK_API_KEY",wire_api="responses"}}',
+        "check_for_update_on_startup=false",
+        "analytics.enabled=false",
+        "features.plugins=false",
+    ]
+    args = [f"--config={setting}" for setting in settings]
+    args += ["--skip-git-repo-check", "--sandbox", "danger-full-access"]
+    if not job.trust_hooks:
+        return Launch(["exec", *args, job.prompts[0]], {"MOCK_API_KEY": KEY})
+    trust = {".codex/config.toml": f'[projects.{json.dumps(job.root)}]\ntrust_level = "trusted"\n'}
+    return Launch(
+        ["exec", *args, "--dangerously-bypass-hook-trust", job.prompts[0]], {"MOCK_API_KEY": KEY}, trust
+    )
 
 
 def gemini(job: Job, url: str) -> Launch:
@@ -71,13 +71,13 @@ def copilot(job: Job, url: str) -> Launch:
     env = {
         "COPILOT_OFFLINE": "true",
         "COPILOT_AUTO_UPDATE": "false",
-        "COPILOT_ALLOW_ALL": "true",
+        "COPILOT_ALLOW_ALL": "true" if job.trust_hooks else "false",
         "COPILOT_MODEL": model,
         "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
         "COPILOT_PROVIDER_API_KEY": KEY,
         "COPILOT_PROVIDER_WIRE_API": "responses" if model.startswith("gpt-") else "completions",
     }
-    return Launch(["-p", job.prompts[0]], env)
+    return Launch(["--allow-all", "-p", job.prompts[0]], env)
 
 
 def opencode(job: Job, url: str) -> Launch:

@@ -20,6 +20,7 @@ class Job:
     steps: list[Json]
     model: str | None
     mode: str  # Claude Code's permission mode
+    trust_hooks: bool
     args: list[str]
     env: dict[str, str]
 

@@ -1,4 +1,4 @@
-"""Keeps a host from reaching anything but the scripted model."""
+"""Keeps a host from reaching anything but the scripted model. As a script, runs its arguments that way."""
 
 from __future__ import annotations
 
@@ -27,3 +27,8 @@ def isolate() -> None:
             if subprocess.run([unshare, *flags, "true"], capture_output=True, check=False).returncode == 0:
                 os.environ[INSIDE] = "1"
                 os.execv(unshare, [unshare, *flags, sys.executable, *sys.orig_argv[1:]])
+
+
+if __name__ == "__main__":
+    isolate()
+    os.execv(sys.argv[1], sys.argv[1:])

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::path::PathBuf;
+use std::process::Command;
 
 use testkit::Sandbox;
 
@@ -40,6 +41,11 @@ impl Project {
         Self(self.0.committed())
     }
 
+    /// Commits every file and pushes `main` to a new remote.
+    pub fn published(self) -> Self {
+        Self(self.0.published())
+    }
+
     /// Runs `guardrails install` with these guards and flags.
     #[track_caller]
     pub fn install(self, arguments: &[&str]) -> Self {
@@ -58,6 +64,13 @@ impl Project {
 
     pub fn session(&self, agent: Agent) -> Session<'_> {
         Session::new(self, agent)
+    }
+
+    /// A host's program, for commands that call no model. Like a session, it gets no network.
+    pub fn offline(&self, program: PathBuf) -> Command {
+        let mut command = self.command(testkit::tools::python(10));
+        command.arg("-B").arg(concat!(env!("CARGO_MANIFEST_DIR"), "/driver/network.py")).arg(program);
+        command
     }
 
     pub fn has(&self, path: &str) -> bool {

@@ -19,6 +19,7 @@ pub struct Session<'a> {
     prompts: Vec<String>,
     model: Option<String>,
     mode: String,
+    trust_hooks: bool,
     args: Vec<String>,
     env: BTreeMap<String, String>,
 }
@@ -93,6 +94,7 @@ impl<'a> Session<'a> {
             prompts: Vec::new(),
             model: None,
             mode: "manual".into(),
+            trust_hooks: true,
             args: Vec::new(),
             env: BTreeMap::new(),
         }
@@ -122,6 +124,11 @@ impl<'a> Session<'a> {
     /// Claude Code's permission mode, `manual` by default. The other hosts approve every call.
     pub fn mode(self, mode: &str) -> Self {
         Self { mode: mode.into(), ..self }
+    }
+
+    /// Codex and Copilot then run only the hooks that their configuration in the home directory trusts.
+    pub fn hooks_need_trust(self) -> Self {
+        Self { trust_hooks: false, ..self }
     }
 
     pub fn args(mut self, args: &[&str]) -> Self {
@@ -165,6 +172,7 @@ impl<'a> Session<'a> {
             "steps": self.script(steps),
             "model": self.model,
             "mode": self.mode,
+            "trust_hooks": self.trust_hooks,
             "args": self.args,
             "env": self.env,
         });

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::fields::{self, optional_text, text};
 use super::tools::Shape;
 use super::wiring::{self, TIMEOUT_SECONDS};
-use super::{Abilities, Facts, Host, Reply, Scope, Setup, Wiring, copilot, transcript};
+use super::{Abilities, Facts, Host, Reply, Scope, Setup, Wiring, transcript};
 use crate::{Event, Level, Moment, Outcome, Report, Stage, Status, Stop, ToolKind, Trigger};
 
 #[derive(Debug)]
@@ -132,12 +132,12 @@ impl Host for Claude {
                 _ => {
                     // Copilot reads these files too, and would hand the bare path to a shell.
                     let mut entry = direct(&setup.dispatcher.to_string_lossy());
-                    let (shell, line) = if cfg!(windows) {
-                        ("powershell", setup.powershell_line(&FACTS))
+                    let program = wiring::quoted(&setup.dispatcher.to_string_lossy());
+                    if cfg!(windows) {
+                        entry["hooks"][0]["powershell"] = setup.powershell_line(&FACTS).into();
                     } else {
-                        ("bash", setup.unmarked_line(&copilot::Copilot, stage))
-                    };
-                    entry["hooks"][0][shell] = line.into();
+                        entry["hooks"][0]["bash"] = format!("test ! -x {program} || exec {program}").into();
+                    }
                     entry
                 }
             };

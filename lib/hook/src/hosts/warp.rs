@@ -9,13 +9,7 @@ use crate::{Event, Report, Stage};
 #[derive(Debug)]
 pub struct Warp;
 
-const FACTS: Facts = Facts {
-    name: "warp",
-    title: "Warp",
-    signs: &[".warp", "WARP.md"],
-    notes: &["Warp has no hooks, so no guard runs in it. It gets the skills and rules only."],
-    ..Facts::USUAL
-};
+const FACTS: Facts = Facts { name: "warp", title: "Warp", signs: &[".warp", "WARP.md"], ..Facts::USUAL };
 
 impl Host for Warp {
     fn facts(&self) -> &'static Facts {

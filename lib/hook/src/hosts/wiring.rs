@@ -90,14 +90,10 @@ impl Setup<'_> {
         }
     }
 
+    /// Without the binary it still exits 0, since Gemini and Copilot take a failed hook for a refusal.
     pub(super) fn posix_line(&self, host: &(impl Host + ?Sized), stage: Stage) -> String {
         let mark =
             host.facts().imports_claude_wiring.map_or(String::new(), |_| format!("export {OWN_WIRING}=1; "));
-        mark + &self.unmarked_line(host, stage)
-    }
-
-    /// Without the binary it still exits 0, since Gemini and Copilot take a failed hook for a refusal.
-    pub(super) fn unmarked_line(&self, host: &(impl Host + ?Sized), stage: Stage) -> String {
         let start = if self.scope == Scope::Shared {
             // From a subdirectory or a worktree, git leads to the checkout that has the binaries.
             let here = host.facts().project_variable.map_or(".".into(), |name| format!("${name}"));
@@ -111,8 +107,8 @@ impl Setup<'_> {
             format!("test -x {program} && exec {program}")
         };
         match self.missing_reply(host, stage).trim_end() {
-            "" => format!("{start}; true"),
-            reply => format!("{start}; printf '%s\\n' {}", quoted(reply)),
+            "" => format!("{mark}{start}; true"),
+            reply => format!("{mark}{start}; printf '%s\\n' {}", quoted(reply)),
         }
     }
 
