@@ -35,7 +35,7 @@ impl Range<'_> {
     pub fn try_out(&self, guard: &Guard) -> Result<Check> {
         let (mut fired, mut silent) = (false, false);
         for canary in &guard.description.canaries {
-            let Some(reply) = self.play(canary)? else { continue };
+            let Some(reply) = self.play(guard, canary)? else { continue };
             let said = reply.find(&format!("[{}/", guard.name())).map(|start| &reply[start..]);
             let complaint = match (&canary.expects, said) {
                 (Some(code), _) if reply.contains(&format!("[{code}]")) => None,
@@ -61,9 +61,17 @@ impl Range<'_> {
     }
 
     /// All that was answered to the canary's last moment. `None` if the host has no such moment.
-    fn play(&self, canary: &Canary) -> Result<Option<String>> {
+    fn play(&self, guard: &Guard, canary: &Canary) -> Result<Option<String>> {
         let root =
             self.scratch.project(canary.files.iter().map(|(path, text)| (path.as_str(), text.as_str())))?;
+        if !canary.prepare.is_empty() {
+            let mut prepare = Command::new(&guard.path);
+            // If this fails, so does the canary.
+            let _ = child::run(
+                self.scratch.confine(&mut prepare).args(&canary.prepare).current_dir(&root),
+                PATIENCE,
+            );
+        }
         let session = format!("canary-{:x}", project::digest(root.as_os_str().as_encoded_bytes()));
         let mut heard: Option<String> = None;
         for (number, moment) in self.host.rehearsal(&canary.moments).into_iter().enumerate() {
@@ -71,7 +79,7 @@ impl Range<'_> {
             let command = self.commands.get(&moment.stage());
             let event = Event::new(self.host, &session, root.clone(), moment);
             let Some((command, payload)) = command.zip(self.host.payload(&event)) else { continue };
-            let reply = self.send(command, &root, payload.to_string());
+            let reply = self.send(command, canary, &root, payload.to_string());
             if is_last {
                 heard.get_or_insert_default().push_str(&reply);
             }
@@ -79,12 +87,13 @@ impl Range<'_> {
         Ok(heard)
     }
 
-    fn send(&self, words: &[String], canary_root: &Path, payload: String) -> String {
+    fn send(&self, words: &[String], canary: &Canary, canary_root: &Path, payload: String) -> String {
         let mut command = Command::new(words.first().map_or("", String::as_str));
         command.args(words.iter().skip(1)).current_dir(self.root).env(payload::CANARY_ROOT, canary_root);
         command
             .env_remove("CLAUDE_PROJECT_DIR")
             .envs(self.host.facts().project_variable.map(|name| (name, self.root)));
+        command.envs(canary.env.clone());
         let started = child::start(self.scratch.confine(&mut command), Arc::new(payload.into_bytes()));
         match started.and_then(|running| running.finish(Instant::now() + PATIENCE)) {
             Ok(ran) => String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned(),
