@@ -11,7 +11,8 @@ use super::sources::{self, Source};
 use super::{COMMAND_NAME, DEFAULT_GUARDS};
 use crate::installation::{DISPATCHER, Installation};
 use crate::manifest;
-use crate::terminal::{Mark, item};
+use crate::screen::item;
+use crate::terminal::Mark;
 
 /// It pushes to a remote, which nobody should get without asking for it.
 const ONLY_BY_NAME: &str = "session-sync";

@@ -23,8 +23,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use hook::hosts::{self, Scope};
+use project::Project;
 
 use crate::cli::Subcommand;
+use crate::doctor;
 use crate::installation::Installation;
 use crate::manifest::Manifest;
 use change::Change;
@@ -50,10 +52,10 @@ pub const COMMAND: Subcommand = Subcommand {
     name: "install",
     arguments: "[GUARD...] [--all] [--project DIR] [--host NAME]... [--shared | --user]",
     summary: "Install or upgrade guards, and wire an agent host to them",
-    details:
-        "With no guard named, a first install brings memory-guard, tdd-guard, edit-guard, typecheck-on-edit,
-correction-hook, done-guard, write-guard and prod-guard. A later one adds to the guards and hosts that
-are there, and upgrades them. Binaries come from beside this program, else from PATH.
+    details: "\
+With no guard named, a first install brings memory-guard, tdd-guard, edit-guard, typecheck-on-edit,
+correction-hook, done-guard, write-guard and prod-guard. A later one adds to the guards and hosts
+that are there, and upgrades them. Binaries come from beside this program, else from PATH.
 
 Options:
   --all                  Every guard but session-sync, which pushes and so must be named
@@ -91,7 +93,10 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     };
     let changed = change.apply(&mut journal)?;
     summary::print(&new, &choice.descriptions().collect::<Vec<_>>(), changed);
-    Ok(ExitCode::SUCCESS)
+    let project = (scope != Scope::User).then(|| Project::at(&root));
+    let works = doctor::check(&new, project.as_ref())?;
+    summary::print_next_step(&new, works);
+    Ok(if works { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// Those named and those wired already, else the default one.

@@ -12,7 +12,8 @@ use super::options::Options;
 use super::rewrite::Rewrite;
 use crate::installation::Installation;
 use crate::manifest::{self, Manifest};
-use crate::terminal::{Mark, item};
+use crate::screen::item;
+use crate::terminal::Mark;
 
 pub fn install(data: &Path, options: &Options) -> Result<()> {
     let is_default = options.guards.is_empty() && !options.all;

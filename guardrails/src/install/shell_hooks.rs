@@ -8,7 +8,8 @@ use anyhow::{Context, Result, bail};
 use super::rewrite::{self, Rewrite};
 use super::settings::Settings;
 use crate::installation::Installation;
-use crate::terminal::{self, Mark, item};
+use crate::screen::item;
+use crate::terminal::{self, Mark};
 
 const GUARDS: [&str; 3] = ["memory-guard", "tdd-guard", "typecheck-on-edit"];
 const FILES: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];

@@ -8,14 +8,18 @@ use project::paths;
 
 use super::ignore::{self, Repository};
 use super::shell_prefix::{self, ShellPrefix};
-use super::{guidance, parts};
+use super::{COMMAND_NAME, guidance, parts};
 use crate::installation::Installation;
-use crate::terminal::{self, Mark, item, say};
+use crate::screen::{self, item};
+use crate::terminal::{self, Mark, say};
 
 pub fn print(installation: &Installation, guards: &[&Description], changed: bool) {
     let verb = if changed { "Installed" } else { "Already installed" };
     terminal::heading(format!("{verb} in {}", installation.folder.display()));
-    terminal::table(guards.iter().map(|guard| [guard.name(), &guard.summary]));
+    let indent = guards.iter().map(|guard| guard.name().len() + 4).max().unwrap_or_default();
+    terminal::table(
+        guards.iter().map(|guard| [guard.name().into(), screen::hanging(&guard.summary, indent)]),
+    );
     say("");
     for host in installation.hosts() {
         describe_host(installation, host, guards);
@@ -37,6 +41,14 @@ pub fn print(installation: &Installation, guards: &[&Description], changed: bool
         advise_on_git(installation);
         point_out_hosts(installation);
     }
+}
+
+pub fn print_next_step(installation: &Installation, works: bool) {
+    let command = installation.binary(COMMAND_NAME);
+    let here = std::env::current_dir().unwrap_or_default();
+    let command = screen::quoted(&paths::slashed(command.strip_prefix(here).unwrap_or(&command)));
+    let state = if works { "Ready" } else { "Not working yet. Mend what failed above" };
+    say(format!("\n{state}. To check again: {command} doctor"));
 }
 
 fn describe_host(installation: &Installation, host: &dyn Host, guards: &[&Description]) {

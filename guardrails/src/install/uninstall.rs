@@ -15,14 +15,16 @@ use super::shell_prefix;
 use crate::cli::Subcommand;
 use crate::installation::Installation;
 use crate::manifest::Manifest;
-use crate::terminal::{Mark, item};
+use crate::screen::item;
+use crate::terminal::Mark;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "uninstall",
     arguments: "[GUARD...] [--project DIR] [--host NAME]... [--user]",
     summary: "Remove guards, a host's wiring, or everything",
-    details: "With no guard and no host named, everything goes: binaries, wiring, skills and rules. Settings files get
-their old content back. guardrails.toml and the log stay.
+    details: "\
+With no guard and no host named, everything goes: binaries, wiring, skills and rules. Settings
+files get their old content back. guardrails.toml and the log stay.
 
 Options:
   --project DIR  The project (default: the one around the working directory)
