@@ -48,7 +48,6 @@ const FACTS: Facts = Facts {
         replace_output: true,
         replace_failed_output: false,
         notify: true,
-        name_agents: true,
     },
     cwd_follows_cd: true,
     attaches_mentions: true,

@@ -40,7 +40,6 @@ const FACTS: Facts = Facts {
         replace_output: true,
         replace_failed_output: true,
         notify: true,
-        name_agents: true,
     },
     signs: &[".codex"],
     user_rules_file: Some(".codex/AGENTS.md"),

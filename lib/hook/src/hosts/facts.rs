@@ -49,8 +49,6 @@ pub struct Abilities {
     pub replace_failed_output: bool,
     /// Show the user a text that the model does not see.
     pub notify: bool,
-    /// Say which kind of subagent makes a call.
-    pub name_agents: bool,
 }
 
 impl Abilities {
@@ -60,7 +58,6 @@ impl Abilities {
         replace_output: false,
         replace_failed_output: false,
         notify: false,
-        name_agents: false,
     };
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::fields::{self, optional_text, text};
 use super::tools::Shape;
 use super::{Abilities, Facts, Host, Reply, Setup, Wiring, plugin};
-use crate::{Call, Event, Level, Moment, Outcome, Report, Stage, Status};
+use crate::{Call, Event, Level, Moment, Outcome, Report, Stage, Status, Stop};
 
 #[derive(Debug)]
 pub struct OpenCode;
@@ -19,6 +19,7 @@ const FACTS: Facts = Facts {
         ("chat.message", Stage::Prompt),
         ("tool.execute.before", Stage::Before),
         ("tool.execute.after", Stage::After),
+        ("session.idle", Stage::Stop),
     ],
     mark: "hook",
     tools: &[
@@ -55,6 +56,7 @@ impl Host for OpenCode {
                 tool: self.tool(&text(input, "tool")?, arguments)?,
             })
         };
+        let is = |event| payload["hook"] == event || payload["type"] == event;
         let moment = if !input["args"].is_null() {
             let status = fields::status_of(output["metadata"]["exit"].as_i64(), Status::Succeeded);
             // A command that was killed or timed out has a null exit code.
@@ -63,14 +65,14 @@ impl Host for OpenCode {
             Moment::After(call()?, Outcome::new(status, fields::shown(&output[result_key(output)])))
         } else if input["tool"].is_string() {
             Moment::Before(call()?)
-        } else if let Some(parts) = output["parts"].as_array() {
-            let typed = parts
-                .iter()
-                .filter(|part| part["synthetic"] != true)
-                .filter_map(|part| part["text"].as_str());
-            Moment::Prompt(unquoted(&typed.collect::<Vec<_>>().join("\n")))
-        } else if payload["hook"] == "session.created" || payload["type"] == "session.created" {
+        } else if output["parts"].is_array() {
+            let Some(prompt) = fields::prompt(&unquoted(&words(&output["parts"]))) else { return Ok(None) };
+            prompt
+        } else if is("session.created") {
             Moment::SessionStart
+        } else if is("session.idle") {
+            let (message, repeated) = (words(&payload["parts"]), payload["repeated"] == true);
+            Moment::Stop(Stop { message, repeated, background_work: false })
         } else {
             return Ok(None);
         };
@@ -81,7 +83,7 @@ impl Host for OpenCode {
     fn render(&self, stage: Stage, payload: &Value, report: &Report) -> Reply {
         let mut reply = match (stage, report.level()) {
             (_, Level::Pass) => json!({}),
-            (Stage::Before, Level::Deny) => json!({ "refusal": report.text() }),
+            (Stage::Before, Level::Deny) | (Stage::Stop, _) => json!({ "refusal": report.text() }),
             (Stage::After, _) => json!({ "result": result(&payload["output"], report) }),
             _ => json!({ "context": report.text() }),
         };
@@ -99,6 +101,10 @@ impl Host for OpenCode {
         });
         if let Moment::Prompt(prompt) = &event.moment {
             payload["output"] = json!({ "parts": [{ "type": "text", "text": prompt }] });
+        }
+        if let Moment::Stop(stop) = &event.moment {
+            payload["parts"] = json!([{ "type": "text", "text": stop.message }]);
+            payload["repeated"] = stop.repeated.into();
         }
         if let Some(call) = event.moment.call() {
             let (tool, arguments) = fields::rendered_call(event, call)?;
@@ -126,6 +132,16 @@ impl Host for OpenCode {
 
 fn session(payload: &Value) -> &Value {
     payload["input"].get("sessionID").unwrap_or(&payload["properties"]["sessionID"])
+}
+
+/// What a message's author wrote, less reasoning and what the host added.
+fn words(parts: &Value) -> String {
+    let parts = parts
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|part| part["type"] == "text" && part["synthetic"] != true);
+    parts.filter_map(|part| part["text"].as_str()).collect::<Vec<_>>().join("\n")
 }
 
 /// `opencode run` puts its argument in quotes, which would make the user's own words read as a quotation.
