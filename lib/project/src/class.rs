@@ -19,6 +19,11 @@ pub enum Class {
 }
 
 impl Class {
+    /// The class of a path below the root, for walking a tree without a look at the disk for each entry.
+    pub fn below_root(relative: &Path) -> Self {
+        class_by_names(relative, true)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Ordinary => "ordinary",

@@ -1,0 +1,130 @@
+//! The only code that turns edits, patches and shell writes into [`FileChange`]s.
+//!
+//! A change has a resolved path and a result that is worked out only if a guard asks. A target
+//! that cannot be resolved is listed as such: "no writes" and "cannot tell" differ.
+
+mod effects;
+mod glob;
+mod ledger;
+mod patch;
+mod result;
+mod script;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use hook::{Event, Moment, Tool};
+use project::{Project, config, files, paths};
+use shell::{Script, Word};
+
+use ledger::Ledger;
+pub use result::After;
+use result::Recipe;
+pub use script::script_of;
+
+#[derive(Debug, Default)]
+pub struct Changes {
+    /// One for each path, with all that the call does to it.
+    pub files: Vec<FileChange>,
+    pub unresolved: Vec<Unresolved>,
+    /// The commands, if the call is a shell's.
+    pub script: Option<Script>,
+}
+
+#[derive(Debug, Clone)]
+pub struct FileChange {
+    /// With links followed, except a final one that is itself deleted, renamed or made.
+    pub path: PathBuf,
+    /// As the call spells it, made absolute.
+    pub named: PathBuf,
+    /// The last thing done to it, though a `Format` or `Touch` does not hide a `Write`.
+    pub kind: Kind,
+    /// A folder, with whatever is in it. Its files are not listed.
+    pub is_folder: bool,
+    /// A pattern led to it, rather than its own name.
+    pub in_bulk: bool,
+    /// The file that it is a renamed or copied version of, unchanged.
+    pub source: Option<PathBuf>,
+    /// The program that edits it in a way that succeeds when the pattern misses.
+    pub unchecked_edit: Option<String>,
+    /// The commands that touch it, as positions in the script.
+    pub commands: Vec<usize>,
+    recipe: Recipe,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Created, or its content changed.
+    Write,
+    /// Deleted, or renamed to something else.
+    Remove,
+    /// A formatter runs over it.
+    Format,
+    /// Only its mode or times change, or it is made empty: `chmod`, `touch`, `mkdir`.
+    Touch,
+}
+
+/// A change whose files cannot be listed before the call runs.
+#[derive(Debug, Clone)]
+pub struct Unresolved {
+    /// As written, such as `$OUT`, or a pattern that the files are among.
+    pub target: Word,
+    /// The folder that they are in, if that much is sure.
+    pub within: Option<PathBuf>,
+    pub kind: Kind,
+    pub unchecked_edit: Option<String>,
+    /// Its position in the script. `None` stands for text that could not be read at all.
+    pub command: Option<usize>,
+}
+
+/// What the call of `event` changes. After a call these are still the paths, but results are on the disk.
+pub fn of(event: &Event, project: &Project) -> Result<Changes> {
+    let Some(call) = event.moment.call() else { return Ok(Changes::default()) };
+    let mut ledger = Ledger::new(project);
+    let script = script_of(event, project)?;
+    match &call.tool {
+        Tool::Write { path, content } => ledger.write(&event.cwd.join(path), |_| Recipe::text(content)),
+        Tool::Edit { path, replacements } => {
+            ledger.write(&event.cwd.join(path), |old| old.edited(replacements.clone()))
+        }
+        Tool::Notebook { path, .. } => ledger.write(&event.cwd.join(path), |_| Recipe::Unknown),
+        Tool::Delete { path } => ledger.remove(&event.cwd.join(path)),
+        Tool::Patch { text } => ledger.patch(text, &event.cwd, None),
+        _ => script.iter().for_each(|script| ledger.follow(script)),
+    }
+    if let Moment::After(_, outcome) = &event.moment {
+        outcome.changed_files.iter().for_each(|path| ledger.observed(&event.cwd.join(path)));
+    }
+    Ok(Changes { script, ..ledger.changes })
+}
+
+impl Changes {
+    /// The files written, less `guardrails.toml`: a gate that cannot read it must still let it be mended.
+    pub fn writes(&self) -> impl Iterator<Item = &FileChange> {
+        let is_judged =
+            |change: &&FileChange| !change.is_folder && paths::file_name(&change.path) != config::FILE_NAME;
+        self.files.iter().filter(|change| change.kind == Kind::Write).filter(is_judged)
+    }
+}
+
+impl FileChange {
+    /// The text now on the disk, if the file is there.
+    pub fn on_disk(&self) -> Result<Option<String>> {
+        files::read_text(&self.path).with_context(|| format!("cannot read {}", self.path.display()))
+    }
+
+    /// What the file will hold. Ask before the call.
+    pub fn after(&self) -> After {
+        self.recipe.result()
+    }
+}
+
+impl Unresolved {
+    /// The files now on the disk that it may mean, if it is a pattern and they are not too many to list.
+    pub fn candidates(&self, project: &Project) -> Option<Vec<PathBuf>> {
+        let mut files =
+            glob::Walk::new(project).matches(self.target.is_pattern().then_some(&self.target)?)?;
+        files.retain(|path| path.is_file());
+        Some(files.iter().map(|path| paths::resolve(path)).collect())
+    }
+}

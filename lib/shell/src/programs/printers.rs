@@ -1,0 +1,177 @@
+//! What a program prints, where that can be told without running it.
+
+use super::{editors, git};
+use crate::syntax::unescape_c;
+use crate::{Args, Certainty, Command, Content, Piece, Word, lists};
+
+const SILENT: &str = "true false : test [ exit return sleep wait mkdir touch rm cp mv ln chmod sponge";
+/// Filters that pass on some of their lines unchanged, with their options that take a value.
+const SELECTORS: &[(&str, &str)] =
+    &[("head", "n c"), ("tail", "n c"), ("sort", "k t o"), ("uniq", "f s"), ("tac", "")];
+
+/// `serial` tells one `mktemp` from the next.
+pub fn printed_by(command: &Command, root: &Word, serial: usize, temp: &Word) -> Content {
+    let words = command.arguments();
+    let line = |word: Word| vec![Piece::Text(word.with("\n"))];
+    let operand = || Args::parse(words, "").operands.into_iter().next();
+    let printed = match super::name_of(command) {
+        program if lists(SILENT, program) => Some(Content::new()),
+        "echo" => Some(echo(words)),
+        "printf" => printf(words).map(|text| vec![Piece::Text(text)]),
+        "tee" => Some(command.stdin.clone()),
+        "cat" if words.iter().all(|word| !word.text().starts_with('-') || word == "-") => {
+            let read = |file: &Word| {
+                if file == "-" { command.stdin.clone() } else { vec![Piece::File(command.path(file))] }
+            };
+            Some(if words.is_empty() { command.stdin.clone() } else { words.iter().flat_map(read).collect() })
+        }
+        "pwd" => Some(line(command.cwd.clone())),
+        "realpath" | "readlink" => operand().map(|path| line(command.path(&path))),
+        "dirname" => operand().as_ref().and_then(Word::known).map(|path| {
+            line(Word::exact(
+                path.trim_end_matches('/')
+                    .rsplit_once('/')
+                    .map_or(".", |split| if split.0.is_empty() { "/" } else { split.0 }),
+            ))
+        }),
+        "basename" if words.len() == 1 => {
+            words[0].known().map(|path| line(Word::exact(Word::exact(path.trim_end_matches('/')).program())))
+        }
+        "mktemp" => Some(line(mktemp(words, serial, temp))),
+        "git" if words.iter().any(|word| word == "--show-toplevel") && words[0] == *"rev-parse" => {
+            Some(line(root.clone()))
+        }
+        _ => listed_names(command)
+            .map(|names| names.into_iter().map(Piece::Names).collect())
+            .or_else(|| filtered(command)),
+    };
+    printed.unwrap_or_else(|| vec![Piece::Unknown])
+}
+
+fn echo(words: &[Word]) -> Content {
+    let is_option = |word: &&Word| lists("-n -e -E -ne -en", word.text());
+    let (options, words) = words.split_at(words.iter().take_while(is_option).count());
+    let has = |letter| options.iter().any(|option| option.text().contains(letter));
+    let space = Word::exact(" ");
+    let shown = |word: &Word| {
+        word.known().filter(|_| has('e')).map_or(word.clone(), |text| Word::exact(&unescape_c(text)))
+    };
+    let text =
+        Word::concat(&words.iter().flat_map(|word| [space.clone(), shown(word)]).skip(1).collect::<Vec<_>>());
+    vec![Piece::Text(if has('n') { text } else { text.with("\n") })]
+}
+
+/// The format is used again until the arguments run out. Only `%s`, `%b` and `%d` are followed.
+fn printf(words: &[Word]) -> Option<Word> {
+    let (format, arguments) = words.strip_prefix(&[Word::exact("--")]).unwrap_or(words).split_first()?;
+    let Some(format) = format.known().map(unescape_c) else {
+        return Some(Word::unknown(&unescape_c(format.text())));
+    };
+    if format.len() * arguments.len() > crate::MOST_BYTES {
+        return None;
+    }
+    let (mut segments, mut arguments) = (Vec::new(), arguments.iter().peekable());
+    loop {
+        let (before, mut rest) = (arguments.len(), format.as_str());
+        while let Some((text, directive)) = rest.split_once('%') {
+            let mut argument = || arguments.next().cloned().unwrap_or_else(|| Word::exact(""));
+            let value = match directive.chars().next()? {
+                '%' => Word::exact("%"),
+                's' | 'd' => argument(),
+                'b' => Word::exact(&unescape_c(argument().known()?)),
+                _ => return None,
+            };
+            segments.extend([Word::exact(text), value]);
+            rest = &directive[1..];
+        }
+        segments.push(Word::exact(rest));
+        if arguments.peek().is_none() || arguments.len() == before {
+            return Some(Word::concat(&segments));
+        }
+    }
+}
+
+/// A made-up name in the folder where the real one will be.
+fn mktemp(words: &[Word], serial: usize, temp: &Word) -> Word {
+    let args = Args::parse(words, "p suffix");
+    let system = if temp.known().is_some() { temp.clone() } else { Word::exact("/tmp") };
+    let name = args.operands.first().map_or(Word::exact("tmp"), Word::clone).with(&format!(".{serial}"));
+    match args.value("p tmpdir") {
+        Some(folder) => folder.join(&name),
+        None if args.operands.is_empty() || args.has("t tmpdir") => system.join(&name),
+        None => name,
+    }
+}
+
+/// The files that a search would list.
+fn listed_names(command: &Command) -> Option<Vec<Word>> {
+    let below = |places: &[Word], pattern: &str| {
+        let is_file = |place: &Word| {
+            place.program().rfind('.').is_some_and(|dot| dot > 0 && !place.text().ends_with('.'))
+        };
+        let places = if places.is_empty() { &[Word::exact(".")] } else { places };
+        places
+            .iter()
+            .map(|place| if is_file(place) { place.some() } else { place.some_below(pattern) })
+            .collect()
+    };
+    match super::name_of(command) {
+        "grep" | "egrep" | "rg" => {
+            let args = Args::parse(command.arguments(), editors::GREP_VALUES);
+            let places = args.operands.get(usize::from(!args.has("e regexp f file files"))..)?;
+            let included: Vec<_> = args
+                .values("include g glob")
+                .map(Word::to_string)
+                .filter(|glob| !glob.starts_with('!'))
+                .collect();
+            let pattern = if let [only] = &included[..] { only } else { "*" };
+            args.has("l files-with-matches files-without-match files").then(|| below(places, pattern))
+        }
+        "fd" | "fdfind" => Some(below(
+            Args::parse(command.arguments(), "e extension t type E exclude d")
+                .operands
+                .get(1..)
+                .unwrap_or_default(),
+            "*",
+        )),
+        "ls" => Some(Args::parse(command.arguments(), "").operands)
+            .filter(|all| !all.is_empty() && all.iter().all(Word::is_pattern)),
+        _ => {
+            let git = git::subcommand(command)?;
+            let lists_files =
+                git.program() == "ls-files" || Args::parse(git.arguments(), "").has("l name-only");
+            lists_files.then(|| vec![Word::new("**/*", Certainty::Among)])
+        }
+    }
+}
+
+/// Output made from files or stdin.
+fn filtered(command: &Command) -> Option<Content> {
+    let by = super::name_of(command);
+    let selector = SELECTORS.iter().find(|(name, _)| *name == by);
+    let (files, can_miss) = match (editors::edit(command), selector) {
+        (Some(edit), _) if edit.in_place.is_some() => return Some(Content::new()),
+        (Some(edit), _) => (edit.files, edit.can_miss),
+        (None, Some((_, with_value))) => (
+            Args::parse(command.arguments(), with_value)
+                .operands
+                .iter()
+                .map(|file| command.path(file))
+                .collect(),
+            false,
+        ),
+        (None, None) if lists("tr cut cat expand iconv envsubst", by) => (Vec::new(), false),
+        (None, None) => return None,
+    };
+    if !files.is_empty() {
+        return Some(vec![Piece::Filtered { by: by.into(), inputs: files, can_miss }]);
+    }
+    let name =
+        |piece: &Piece| if let Piece::Names(names) = piece { Some(Piece::Names(names.some())) } else { None };
+    if let Some(names) =
+        command.stdin.iter().map(name).collect::<Option<Content>>().filter(|names| !names.is_empty())
+    {
+        return (selector.is_some() || lists("grep egrep rg tr", by)).then_some(names);
+    }
+    Some(vec![Piece::filtered(by, can_miss, &command.stdin)])
+}
