@@ -26,12 +26,14 @@ A rule is added once, at the end, between two comments. The rest of the file sta
     run,
 };
 
-/// `rules` in this crate is a link to the repository's folder, which `cargo package` follows.
-const RULES: [(&str, &str); 3] = [
-    ("evidence-based-completion", include_str!("../rules/evidence-based-completion.md")),
-    ("fail-safe-defaults", include_str!("../rules/fail-safe-defaults.md")),
-    ("plan-vs-reality", include_str!("../rules/plan-vs-reality.md")),
-];
+macro_rules! rule {
+    ($name:literal) => {
+        Rule { name: $name, text: include_str!(concat!(env!("GUARDRAILS_TEXTS"), "/rules/", $name, ".md")) }
+    };
+}
+
+pub const ALL: [Rule; 3] =
+    [rule!("evidence-based-completion"), rule!("fail-safe-defaults"), rule!("plan-vs-reality")];
 const FILES: [&str; 3] = ["CLAUDE.md", "AGENTS.md", "GEMINI.md"];
 
 fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
@@ -49,88 +51,107 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
         Some(folder) => folder,
         None => Project::here()?.root().into(),
     };
-    let names = chosen.map_or_else(|| FILES.map(PathBuf::from).into(), |file| vec![file]);
-    let mut files = names.iter().map(|name| RulesFile::read(&root, name)).collect::<Result<Vec<_>>>()?;
     let (action, names) = words.split_first().map_or(("list", &[][..]), |(action, names)| (action, names));
-    let rules = names.iter().map(|name| Rule::named(name)).collect::<Result<Vec<_>>>()?;
+    let named = names.iter().map(|name| Rule::named(name)).collect::<Result<Vec<_>>>()?;
+    let files = |rule| RulesFile::all_for(rule, &root, chosen.as_deref());
     match action {
-        "list" => list(&files)?,
-        "add" | "remove" if rules.is_empty() => bail!("name a rule: {}", RULES.map(|rule| rule.0).join(", ")),
-        "add" => rules.iter().try_for_each(|rule| add(rule, &mut files))?,
-        "remove" => rules.iter().try_for_each(|rule| remove(rule, &mut files))?,
+        "list" => {
+            let row = |rule: Rule| {
+                let place = holder(rule, &files(rule)?)?.map(|file| format!("in {}", file.name));
+                Ok([rule.name.to_owned(), place.unwrap_or_else(|| "not added".into())])
+            };
+            terminal::table(ALL.into_iter().map(row).collect::<Result<Vec<_>>>()?);
+        }
+        "add" | "remove" if named.is_empty() => {
+            bail!("name a rule: {}", ALL.map(|rule| rule.name).join(", "))
+        }
+        "add" => named.into_iter().try_for_each(|rule| add(rule, &files(rule)?))?,
+        "remove" => named.into_iter().try_for_each(|rule| remove(rule, &files(rule)?))?,
         _ => bail!("unknown action `{action}`; use list, add or remove"),
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn list(files: &[RulesFile]) -> Result<()> {
-    let rows = RULES.map(|(name, text)| {
-        let place = Rule { name, text }.holder(files)?.map(|file| format!("in {}", file.name));
-        Ok([name.to_owned(), place.unwrap_or_else(|| "not added".into())])
-    });
-    terminal::table(rows.into_iter().collect::<Result<Vec<_>>>()?);
-    Ok(())
+fn holder(rule: Rule, files: &[RulesFile]) -> Result<Option<&RulesFile>> {
+    for file in files {
+        if rule.is_in(&file.text).with_context(|| file.name.clone())? {
+            return Ok(Some(file));
+        }
+    }
+    Ok(None)
 }
 
-fn add(rule: &Rule, files: &mut [RulesFile]) -> Result<()> {
-    if let Some(file) = rule.holder(files)? {
+fn add(rule: Rule, files: &[RulesFile]) -> Result<()> {
+    if let Some(file) = holder(rule, files)? {
         item(Mark::Ok, format!("{} is already in {}", rule.name, file.name));
         return Ok(());
     }
-    let file = &mut files[files.iter().position(|file| file.path.exists()).unwrap_or(0)];
-    let text = file.text.as_str();
-    // A file without a final line break stays without one, so that `remove` can give its bytes back.
-    let (before, after) = match text.chars().last() {
-        None => ("", "\n"),
-        Some('\n') => ("\n", "\n"),
-        Some(_) => ("\n", ""),
-    };
-    let [start, end] = rule.marks();
-    let block = format!("{before}{start}\n{}\n{end}{after}", rule.body()).replace('\n', file.line_break());
-    file.save(format!("{text}{block}"))?;
+    let file = files.iter().find(|file| file.path.exists() && !file.is_one_rule).unwrap_or(&files[0]);
+    file.save(&rule.added_to(&file.text)?)?;
     item(Mark::Ok, format!("added {} to {}", rule.name, file.name));
     Ok(())
 }
 
-fn remove(rule: &Rule, files: &mut [RulesFile]) -> Result<()> {
-    let mut removed = false;
-    for file in files.iter_mut() {
-        let Some(block) = rule.block_in(file)? else { continue };
-        let line_break = file.line_break();
-        let (before, after) = (&file.text[..block.start], &file.text[block.end..]);
+fn remove(rule: Rule, files: &[RulesFile]) -> Result<()> {
+    if holder(rule, files)?.is_none() {
+        item(Mark::Ok, format!("{} was not added", rule.name));
+    }
+    for file in files {
+        let is_whole = file.is_one_rule && file.text.replace('\r', "").trim_end() == rule.body();
+        let rest = if is_whole { String::new() } else { rule.removed_from(&file.text)? };
+        if rest != file.text {
+            file.save(&rest)?;
+            item(Mark::Ok, format!("removed {} from {}", rule.name, file.name));
+        } else if rule.is_in(&rest)? {
+            item(Mark::Note, format!("{} holds a copy of {} to delete by hand", file.name, rule.name));
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+impl Rule {
+    fn named(name: &str) -> Result<Self> {
+        let name = name.trim_start_matches("rules/").trim_end_matches(".md");
+        ALL.into_iter().find(|rule| rule.name == name).with_context(|| {
+            let meant = nearest(name, ALL.map(|rule| rule.name)).unwrap_or_default();
+            format!("there is no rule `{name}`; did you mean `{meant}`?")
+        })
+    }
+
+    /// As a block, or copied by hand.
+    pub fn is_in(&self, text: &str) -> Result<bool> {
+        Ok(self.block_in(text)?.is_some() || text.replace('\r', "").contains(&self.body()))
+    }
+
+    pub fn added_to(&self, text: &str) -> Result<String> {
+        // A file without a final line break stays without one, so that its bytes can be given back.
+        let (before, after) = match text.chars().last() {
+            _ if self.is_in(text)? => return Ok(text.into()),
+            None => ("", "\n"),
+            Some('\n') => ("\n", "\n"),
+            Some(_) => ("\n", ""),
+        };
+        let [start, end] = self.marks();
+        let block = format!("{before}{start}\n{}\n{end}{after}", self.body());
+        Ok(format!("{text}{}", block.replace('\n', line_break(text))))
+    }
+
+    pub fn removed_from(&self, text: &str) -> Result<String> {
+        let Some(block) = self.block_in(text)? else { return Ok(text.into()) };
+        let (before, after, line_break) = (&text[..block.start], &text[block.end..], line_break(text));
         let before = before.strip_suffix(line_break).unwrap_or(before);
         let after = match before.chars().last() {
             None => after.trim_start_matches(line_break),
             Some('\n') => after.strip_prefix(line_break).unwrap_or(after),
             Some(_) => after,
         };
-        file.save(format!("{before}{after}"))?;
-        item(Mark::Ok, format!("removed {} from {}", rule.name, file.name));
-        removed = true;
-    }
-    match rule.holder(files)? {
-        Some(file) => {
-            item(Mark::Note, format!("{} holds a copy of {} to delete by hand", file.name, rule.name))
-        }
-        None if !removed => item(Mark::Ok, format!("{} was not added", rule.name)),
-        None => {}
-    }
-    Ok(())
-}
-
-struct Rule {
-    name: &'static str,
-    text: &'static str,
-}
-
-impl Rule {
-    fn named(name: &str) -> Result<Self> {
-        let name = name.trim_start_matches("rules/").trim_end_matches(".md");
-        let Some((name, text)) = RULES.into_iter().find(|rule| rule.0 == name) else {
-            let meant = nearest(name, RULES.map(|rule| rule.0)).unwrap_or_default();
-            bail!("there is no rule `{name}`; did you mean `{meant}`?");
-        };
-        Ok(Self { name, text })
+        Ok(format!("{before}{after}"))
     }
 
     fn marks(&self) -> [String; 2] {
@@ -141,51 +162,58 @@ impl Rule {
         self.text.trim_end().replace('\r', "")
     }
 
-    fn block_in(&self, file: &RulesFile) -> Result<Option<Range<usize>>> {
+    fn block_in(&self, text: &str) -> Result<Option<Range<usize>>> {
         let [start, end] = self.marks();
-        let Some(from) = file.text.find(&start) else { return Ok(None) };
-        let length = file.text[from..].find(&end).with_context(|| {
-            format!("{} has lost the line `{end}`; put it back where the rule ends", file.name)
-        })?;
+        let Some(from) = text.find(&start) else { return Ok(None) };
+        let length = text[from..].find(&end);
+        let length =
+            length.with_context(|| format!("the line `{end}` is gone; put it back where the rule ends"))?;
         Ok(Some(from..from + length + end.len()))
     }
+}
 
-    /// The first file that has this rule, as a block or copied by hand.
-    fn holder<'f>(&self, files: &'f [RulesFile]) -> Result<Option<&'f RulesFile>> {
-        for file in files {
-            if self.block_in(file)?.is_some() || file.text.replace('\r', "").contains(&self.body()) {
-                return Ok(Some(file));
-            }
-        }
-        Ok(None)
-    }
+fn line_break(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
 
 struct RulesFile {
     name: String,
     path: PathBuf,
     text: String,
+    /// It is in a folder where a host reads one rule a file, as the installer writes them.
+    is_one_rule: bool,
 }
 
 impl RulesFile {
-    fn read(root: &Path, name: &Path) -> Result<Self> {
+    /// Every file that may hold `rule`, whether it exists or not.
+    fn all_for(rule: Rule, root: &Path, chosen: Option<&Path>) -> Result<Vec<Self>> {
+        if let Some(name) = chosen {
+            return Ok(vec![Self::read(root, name, false)?]);
+        }
+        let folders = hook::hosts::ALL.iter().filter_map(|host| host.facts().rules_folder);
+        let own = folders.map(|folder| Self::read(root, format!("{folder}/{}.md", rule.name).as_ref(), true));
+        FILES.iter().map(|name| Self::read(root, name.as_ref(), false)).chain(own).collect()
+    }
+
+    fn read(root: &Path, name: &Path, is_one_rule: bool) -> Result<Self> {
         let (path, name) = (root.join(name), name.display().to_string());
         let text = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                String::new()
+            }
             read => read.with_context(|| format!("cannot read {name}"))?,
         };
-        Ok(Self { name, path, text })
+        Ok(Self { name, path, text, is_one_rule })
     }
 
-    fn line_break(&self) -> &'static str {
-        if self.text.contains("\r\n") { "\r\n" } else { "\n" }
-    }
-
-    /// Writes in place: `CLAUDE.md` is often a link to `AGENTS.md`.
-    fn save(&mut self, text: String) -> Result<()> {
-        let is_spent = text.is_empty() && !self.path.is_symlink();
-        let saved = if is_spent { fs::remove_file(&self.path) } else { fs::write(&self.path, &text) };
-        self.text = text;
+    /// Writes in place, and keeps a file that a link leads to: `CLAUDE.md` is often a link to `AGENTS.md`.
+    fn save(&self, text: &str) -> Result<()> {
+        let is_linked = FILES.iter().any(|name| self.path.with_file_name(name).is_symlink());
+        let saved = if text.is_empty() && !is_linked {
+            fs::remove_file(&self.path)
+        } else {
+            fs::write(&self.path, text)
+        };
         saved.with_context(|| format!("cannot write {}", self.name))
     }
 }
@@ -231,11 +259,11 @@ mod tests {
     fn a_copy_made_by_hand_and_a_block_without_its_end_are_left_alone() {
         let project = tempfile::tempdir().unwrap();
         let file = project.path().join("CLAUDE.md");
-        let text = format!("{}<!-- begin guardrails rule: plan-vs-reality -->\nMine.\n", RULES[1].1);
+        let text = format!("{}<!-- begin guardrails rule: plan-vs-reality -->\nMine.\n", ALL[1].text);
         fs::write(&file, &text).unwrap();
         rules(project.path(), "add fail-safe-defaults").unwrap();
         let error = rules(project.path(), "remove plan-vs-reality").unwrap_err();
-        assert!(error.to_string().starts_with("CLAUDE.md has lost the line"));
+        assert!(format!("{error:#}").starts_with("CLAUDE.md: the line"));
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
 
@@ -253,8 +281,19 @@ mod tests {
     }
 
     #[test]
+    fn a_rule_that_the_installer_wrote_is_known() {
+        let project = tempfile::tempdir().unwrap();
+        let installed = project.path().join(".claude/rules/fail-safe-defaults.md");
+        fs::create_dir_all(installed.parent().unwrap()).unwrap();
+        fs::write(&installed, ALL[1].text).unwrap();
+        rules(project.path(), "add fail-safe-defaults").unwrap();
+        rules(project.path(), "remove fail-safe-defaults").unwrap();
+        assert!(!installed.exists() && !project.path().join("CLAUDE.md").exists());
+    }
+
+    #[test]
     fn every_file_in_the_rules_folder_is_offered() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("rules");
+        let folder = Path::new(env!("GUARDRAILS_TEXTS")).join("rules");
         for entry in fs::read_dir(folder).unwrap() {
             Rule::named(entry.unwrap().file_name().to_str().unwrap()).unwrap();
         }
