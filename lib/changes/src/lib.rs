@@ -3,10 +3,12 @@
 //! A change has a resolved path and a result that is worked out only if a guard asks. A target
 //! that cannot be resolved is listed as such: "no writes" and "cannot tell" differ.
 
+mod earlier;
 mod effects;
 mod glob;
 mod ledger;
 mod patch;
+mod reach;
 mod result;
 mod script;
 
@@ -17,6 +19,7 @@ use hook::{Event, Moment, Tool};
 use project::{Project, config, files, paths};
 use shell::{Script, Word};
 
+pub use earlier::Earlier;
 use ledger::Ledger;
 pub use result::After;
 use result::Recipe;
