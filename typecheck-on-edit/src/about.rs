@@ -1,6 +1,6 @@
 //! What install, doctor and `--help` learn of this guard.
 
-use hook::{Canary, Description, Finding, Moment, OnFailure, Problem, Tool, Trigger};
+use hook::{Canary, Description, Finding, Moment, OnFailure, Problem, Tool, ToolKind, Trigger};
 use project::Project;
 
 use crate::checker::{self, Install, Invocation};
@@ -29,8 +29,13 @@ run = "echo a.canary:1:1: error: this is a drill"
 "#;
 
 pub fn description() -> Description {
-    let triggers =
-        [[Trigger::SessionStart, Trigger::Stop], Trigger::BEFORE_CHANGES, Trigger::AFTER_CHANGES].concat();
+    let triggers = [
+        [Trigger::SessionStart, Trigger::Stop],
+        [Trigger::Before(ToolKind::Mcp), Trigger::After(ToolKind::Mcp)],
+        Trigger::BEFORE_CHANGES,
+        Trigger::AFTER_CHANGES,
+    ]
+    .concat();
     let summary = "Tells the agent the type errors that its edit introduced, in importers too";
     let written = |path| [Moment::after(Tool::write(path, "a\n"), "")];
     Description {

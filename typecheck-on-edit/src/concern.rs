@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hook::Context;
-use project::paths;
+use changes::Changes;
+use hook::{Context, Stage};
+use project::{Class, paths};
+use shell::Effect;
 
 use crate::checker;
 use crate::client;
@@ -21,21 +23,32 @@ pub struct Concern {
 
 impl Concern {
     pub fn of(context: &Context, call: &hook::Call) -> Result<Option<Self>> {
-        let project = &context.project;
-        let mut targets = match &call.tool {
-            hook::Tool::Write { path, .. } | hook::Tool::Edit { path, .. } => {
-                Targets { paths: vec![paths::resolve(&context.event.cwd.join(path))], is_open: false }
-            }
-            _ => Targets { paths: vec![], is_open: true },
-        };
+        let (project, event) = (&context.project, context.event);
+        let changes = changes::of(event, project)?;
+        let (is_open, named): (_, Vec<_>) = (changes.may_write_more(event), changes.authored().collect());
+        // A deleted folder, or the files that a pattern matched, can no longer be seen afterwards.
+        let is_after = event.moment.stage() == Stage::After;
+        let has_removal = is_after && deletes(&changes);
+        if named.is_empty() && !is_open && !has_removal {
+            return Ok(None);
+        }
         let config = Config::of(project)?;
-        targets.paths.retain(|path| config.checks(project, path));
-        let named = targets.paths.first().and_then(|path| project.root_of(path)).map(PathBuf::from);
-        let Some(root) =
-            named.or_else(|| checkout_worth_watching(context, &config).filter(|_| targets.is_open))
+        let is_source_folder =
+            |path| project.relative(path).is_some() && project.class(path) == Class::Ordinary;
+        let (folders, files): (Vec<_>, Vec<_>) = named.into_iter().partition(|change| change.is_folder);
+        let mut paths: Vec<_> =
+            files.iter().map(|file| file.path.clone()).filter(|path| config.checks(project, path)).collect();
+        let of_file = paths.first().and_then(|path| project.root_of(path)).map(PathBuf::from);
+        paths.extend(
+            folders.iter().filter(|folder| is_source_folder(&folder.path)).map(|folder| folder.path.clone()),
+        );
+        let may_matter = is_open || has_removal || !paths.is_empty();
+        let Some(root) = of_file.or_else(|| may_matter.then(|| checkout_worth_watching(context, &config))?)
         else {
+            context.exempt("no checked file");
             return Ok(None);
         };
+        let targets = Targets { paths, is_open };
         let (agent, cwd) = (Agent::of(context.event), paths::resolve(&context.event.cwd));
         Ok(Some(Self { root, config, call: Call { agent, key: call.key(), cwd, targets } }))
     }
@@ -49,4 +62,11 @@ pub fn checkout_worth_watching(context: &Context, config: &Config) -> Option<Pat
     let is_project = |folder| languages.into_iter().any(|language| checker::is_project_of(language, folder));
     (config.has_commands() || client::was_started(root) || is_project(root) || is_project(&cwd))
         .then(|| root.into())
+}
+
+fn deletes(changes: &Changes) -> bool {
+    let commands = changes.script.iter().flat_map(|script| &script.commands);
+    commands
+        .flat_map(|command| &command.effects)
+        .any(|effect| matches!(effect, Effect::Remove { .. } | Effect::Move { .. }))
 }

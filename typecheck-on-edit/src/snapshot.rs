@@ -29,7 +29,7 @@ impl Archive {
 pub struct Snapshot {
     archive: Archive,
     start: u64,
-    length: usize,
+    pub length: usize,
     pub digest: u64,
 }
 

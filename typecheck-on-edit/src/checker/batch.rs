@@ -100,7 +100,8 @@ impl Batch {
             let by = outcome.errors.iter().map(Diagnostic::identity).collect();
             self.masked.push(Masked { errors: before, by });
         }
-        let present: HashSet<_> = now.values().flat_map(|file| &file.errors).map(Diagnostic::identity).collect();
+        let present: HashSet<_> =
+            now.values().flat_map(|file| &file.errors).map(Diagnostic::identity).collect();
         let latest = self.masked.iter().rposition(|masked| !masked.by.is_disjoint(&present));
         self.masked.truncate(latest.map_or(0, |at| at + 1));
         outcome.is_doubtful = !is_sound && !outcome.errors.is_empty();

@@ -48,9 +48,10 @@ impl Lsp {
             "disableAutomaticTypeAcquisition": true,
             "tsserver": {"automaticTypeAcquisition": {"enabled": false}},
             "suggest": {"autoImports": false},
-            "suggestionActions": {"enabled": false},
         }});
         let mut command = Command::new(program);
+        // Go's default spends a quarter of a large check on collecting garbage.
+        command.env("GOGC", std::env::var_os("GOGC").unwrap_or_else(|| "300".into()));
         Self::start(command.args(["--lsp", "--stdio"]).current_dir(root), root, Dialect::TypeScript, settings)
     }
 

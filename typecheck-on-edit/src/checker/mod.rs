@@ -7,6 +7,7 @@ mod lsp;
 mod output;
 mod pipe;
 mod pyright;
+mod running;
 mod servers;
 mod session;
 mod tsserver;

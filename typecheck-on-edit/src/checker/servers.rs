@@ -1,25 +1,16 @@
 //! The running servers of one language: which one a file belongs to, and starting them again.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::locate::{Install, Lack};
-use super::session::{self, DiskEvent, Session};
+use super::running::{Running, Shown, Text};
+use super::session::DiskEvent;
 use crate::diagnostic::{Diagnostic, Errors, FileErrors};
-use crate::kind::{self, Language};
-use crate::snapshot::Snapshot;
+use crate::kind::Language;
 use crate::tree::Change;
-
-/// Edited files stay open, since they are likely to be edited again, until there are this many.
-const MOST_OPEN: usize = 40;
-/// Requests sent at once. Their answers are all held in memory.
-const AT_ONCE: usize = 32;
-
-type Text<'t> = (&'t Path, &'t Snapshot);
-/// A file that did not exist is shown as empty.
-type Shown<'s> = (&'s Path, Option<&'s Snapshot>);
 
 pub struct Servers {
     language: Language,
@@ -29,12 +20,6 @@ pub struct Servers {
     running: BTreeMap<Install, Running>,
     /// With the reason.
     broken: BTreeMap<Install, String>,
-}
-
-struct Running {
-    session: Box<dyn Session>,
-    /// The digest of the text that each file was last shown with.
-    shown: HashMap<PathBuf, Option<u64>>,
 }
 
 impl Servers {
@@ -74,10 +59,8 @@ impl Servers {
     /// Whether the server runs now.
     pub fn start(&mut self, install: &Install) -> bool {
         if !self.running.contains_key(install) && !self.broken.contains_key(install) {
-            match session::start(install, &self.root) {
-                Ok(session) => {
-                    drop(self.running.insert(install.clone(), Running { session, shown: HashMap::new() }))
-                }
+            match Running::start(install, &self.root) {
+                Ok(running) => drop(self.running.insert(install.clone(), running)),
                 Err(error) => drop(self.broken.insert(install.clone(), format!("{error:#}"))),
             }
         }
@@ -86,7 +69,7 @@ impl Servers {
 
     /// A server that fails here is dropped. The one that replaces it reads the disk anew.
     pub fn notify(&mut self, file: &Path, event: DiskEvent) {
-        self.running.retain(|_, running| running.session.notify(file, event).is_ok());
+        self.running.retain(|_, running| running.notify(file, event).is_ok());
     }
 
     /// Has every server take a changed file from the disk.
@@ -142,38 +125,5 @@ impl Servers {
         let Some(error) = failure else { return Ok(None) };
         self.broken.insert(install.clone(), format!("{error:#}"));
         Err(error.context(format!("the {install} server failed")))
-    }
-}
-
-impl Running {
-    fn release(&mut self, file: &Path, event: DiskEvent) -> Result<()> {
-        self.shown.remove(file);
-        self.session.close(file)?;
-        self.session.notify(file, event)
-    }
-
-    fn show(&mut self, files: &[Shown]) -> Result<()> {
-        if self.shown.len() > MOST_OPEN {
-            let kept: BTreeSet<_> = files.iter().map(|(file, _)| *file).collect();
-            let stale: Vec<_> =
-                self.shown.keys().filter(|file| !kept.contains(file.as_path())).cloned().collect();
-            stale.iter().try_for_each(|file| self.release(file, DiskEvent::Changed))?;
-        }
-        for (file, text) in files.iter().filter(|(file, _)| kind::is_code(file)) {
-            let digest = text.map(|text| text.digest);
-            if self.shown.insert(file.into(), digest) != Some(digest) {
-                self.session.show(file, &text.map(Snapshot::text).transpose()?.unwrap_or_default())?;
-            }
-        }
-        Ok(())
-    }
-
-    fn errors(&mut self, files: &[Text], shown: &[Shown]) -> Result<Vec<Diagnostic>> {
-        self.show(shown)?;
-        let mut errors = Vec::new();
-        for some in files.chunks(AT_ONCE) {
-            errors.append(&mut self.session.errors(some)?);
-        }
-        Ok(errors)
     }
 }

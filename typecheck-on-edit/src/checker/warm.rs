@@ -14,7 +14,7 @@ use super::servers::Servers;
 use super::session::DiskEvent;
 use super::{Checker, Listener, Outcome};
 use crate::diagnostic::{self, Errors, FileErrors};
-use crate::impact::{Edit, Graph};
+use crate::impact::{Affected, Distance, Edit, Graph};
 use crate::kind::{self, Language};
 use crate::snapshot::Snapshot;
 use crate::tree::Change;
@@ -142,14 +142,14 @@ impl Warm {
     }
 
     /// Brings the files and the graph up to date, and returns the files whose errors may differ now.
-    fn apply(&mut self, changes: &[Change]) -> Result<BTreeSet<PathBuf>> {
+    fn apply(&mut self, changes: &[Change]) -> Result<Affected> {
         for Change { path, after, .. } in changes {
             match after {
                 Some(snapshot) => self.files.insert(path.clone(), snapshot.clone()),
                 None => self.files.remove(path),
             };
         }
-        let Some(graph) = &mut self.graph else { return Ok(BTreeSet::new()) };
+        let Some(graph) = &mut self.graph else { return Ok(Affected::new()) };
         let text = |snapshot: &Option<Snapshot>| snapshot.as_ref().map(Snapshot::text).transpose();
         let edits = changes.iter().map(|change| {
             Ok(Edit { path: &change.path, before: text(&change.before)?, after: text(&change.after)? })
@@ -233,14 +233,14 @@ impl Warm {
         for data in changes.iter().filter(|change| !kind::is_code(&change.path)) {
             self.servers.catch_up(data);
         }
-        // The edited files go first, so that a deadline finds at least them checked. A deletion cannot be
-        // taken back for a second round.
-        let has_deletion = changes.iter().any(|change| change.after.is_none());
-        let is_first = |file: &PathBuf| has_deletion || changes.iter().any(|change| change.path == *file);
-        let (first, rest): (Vec<_>, Vec<_>) = affected.into_iter().partition(is_first);
-        self.check(&first, changes, listener)?;
-        if !rest.is_empty() {
-            self.check(&rest, changes, listener)?;
+        // The nearest files go first, so that a deadline finds at least them checked. But a deletion cannot
+        // be taken back for a second round.
+        if changes.iter().any(|change| change.after.is_none()) {
+            return self.check(&affected.into_keys().collect::<Vec<_>>(), changes, listener);
+        }
+        for round in [Distance::Edited, Distance::Near, Distance::Far] {
+            let files = affected.iter().filter(|(_, distance)| **distance == round);
+            self.check(&files.map(|(file, _)| file.clone()).collect::<Vec<_>>(), changes, listener)?;
         }
         Ok(())
     }
@@ -261,7 +261,7 @@ impl Checker for Warm {
         }
         sources.iter().for_each(|change| self.servers.catch_up(change));
         match self.apply(&sources) {
-            Ok(affected) => self.baseline.retain(|file, _| !affected.contains(file)),
+            Ok(affected) => self.baseline.retain(|file, _| !affected.contains_key(file)),
             Err(_) => self.start_afresh(),
         }
         if !sources.is_empty() || self.graph.is_none() {

@@ -10,7 +10,7 @@ mod python;
 mod surface;
 mod typescript;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -31,6 +31,16 @@ pub struct Edit<'e> {
     pub after: Option<String>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Distance {
+    Edited,
+    /// It uses a changed export itself.
+    Near,
+    Far,
+}
+
+pub type Affected = BTreeMap<PathBuf, Distance>;
+
 impl Graph {
     pub fn add(&mut self, path: &Path, text: &str) {
         let outline = self.outline(path, text);
@@ -41,8 +51,8 @@ impl Graph {
     pub fn apply<'e>(
         &mut self,
         edits: impl IntoIterator<Item = io::Result<Edit<'e>>>,
-    ) -> io::Result<BTreeSet<PathBuf>> {
-        let (mut affected, mut spread, mut changed) = (BTreeSet::new(), Spread::default(), HashMap::new());
+    ) -> io::Result<Affected> {
+        let (mut affected, mut spread, mut changed) = (Affected::new(), Spread::default(), HashMap::new());
         for edit in edits {
             let Edit { path, before, after } = edit?;
             let old = self.outlines.remove(path).unwrap_or_default();
@@ -57,7 +67,7 @@ impl Graph {
             new.close_over(&mut symbols);
             spread.publish(path, &symbols);
             changed.insert(path.to_owned(), symbols);
-            affected.insert(path.to_owned());
+            affected.insert(path.to_owned(), Distance::Edited);
             if after.is_some() {
                 self.outlines.insert(path.into(), new);
             }
@@ -66,6 +76,9 @@ impl Graph {
             // Compiled declarations stand in for sources under another name, so they identify nothing.
             let sources = self.outlines.keys().filter(|path| !kind::is_declaration(path));
             spread.known = sources.map(|path| link::name_of(path)).collect();
+            for (path, _) in self.outlines.iter().filter(|(_, outline)| !spread.reach(outline).is_empty()) {
+                affected.entry(path.clone()).or_insert(Distance::Near);
+            }
         }
         while std::mem::take(&mut spread.grew) && !spread.is_global {
             for (path, outline) in &self.outlines {
@@ -79,12 +92,14 @@ impl Graph {
                 if symbols.len() > count {
                     outline.close_over(symbols);
                     spread.publish(path, symbols);
-                    affected.insert(path.clone());
+                    affected.entry(path.clone()).or_insert(Distance::Far);
                 }
             }
         }
         if spread.is_global {
-            affected.extend(self.outlines.keys().cloned());
+            for path in self.outlines.keys() {
+                affected.entry(path.clone()).or_insert(Distance::Far);
+            }
         }
         Ok(affected)
     }

@@ -11,7 +11,7 @@ fn affected(files: &[(&str, &str)], from: &str, to: &str) -> Vec<String> {
     let affected = graph
         .apply([Ok(Edit { path: &path, before: Some(text.into()), after: Some(text.replace(from, to)) })])
         .unwrap();
-    affected.iter().filter(|file| **file != path).map(|file| project::paths::file_name(file).into()).collect()
+    affected.keys().filter(|file| **file != path).map(|file| project::paths::file_name(file).into()).collect()
 }
 
 fn reaches_importer(text: &str) -> bool {

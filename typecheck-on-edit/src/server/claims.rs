@@ -25,9 +25,12 @@ impl Claims {
         self.0.push((call, Instant::now()));
     }
 
-    /// Whether the call had been announced.
-    pub fn remove(&mut self, done: &Call) -> bool {
-        self.0.extract_if(.., |(call, _)| call.key == done.key && call.agent == done.agent).count() > 0
+    pub fn holds(&self, other: &Call) -> bool {
+        self.0.iter().any(|(call, _)| call.key == other.key && call.agent == other.agent)
+    }
+
+    pub fn remove(&mut self, done: &Call) {
+        self.0.retain(|(call, _)| call.key != done.key || call.agent != done.agent);
     }
 
     /// A call that names the file goes before one that may write anything.

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
@@ -10,8 +9,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use changes::Earlier;
 use hook::Replacement;
-use project::{Project, child, files, paths};
+use project::Project;
 
 use super::claims::Claims;
 use super::mail::{Mail, Post};
@@ -107,7 +107,7 @@ impl Desk {
 
     fn after(&self, call: &Call, edit: &[Replacement]) -> Result<Reply> {
         let (mut ledger, started) = (lock(&self.ledger), Instant::now());
-        let (is_announced, is_first_look) = (ledger.claims.remove(call), ledger.watched.is_none());
+        let (is_announced, is_first_look) = (ledger.claims.holds(call), ledger.watched.is_none());
         ledger.claims.add(call.clone());
         let mut looked = ledger.look(&self.mail);
         if !is_announced && looked.is_ok() {
@@ -174,11 +174,9 @@ impl Ledger {
             if is_watched || !self.config.checks(&self.project, file) {
                 continue;
             }
-            let earlier = undo(file, edit).or_else(|| {
-                outcome.is_doubtful = true;
-                staged(file)
-            });
-            match self.tree.pretend_it_held(file, earlier.as_deref())? {
+            let earlier = Earlier::of(file, edit);
+            outcome.is_doubtful |= !earlier.is_sure;
+            match self.tree.pretend_it_held(file, earlier.bytes.as_deref())? {
                 Some(change) => self.order(Job::Absorb(vec![change])),
                 None => drop(
                     outcome
@@ -190,20 +188,4 @@ impl Ledger {
         Post(mail, &call.agent).hear(outcome);
         self.look(mail)
     }
-}
-
-/// The file's text before `edit`, if that can be told for sure.
-fn undo(file: &Path, edit: &[Replacement]) -> Option<Vec<u8>> {
-    let text = files::read_text(file).ok()?.filter(|_| !edit.is_empty())?;
-    let undo_one = |text: String, Replacement { old, new, .. }: &Replacement| {
-        (text.matches(new.as_str()).count() == 1).then(|| text.replacen(new.as_str(), old, 1))
-    };
-    edit.iter().rev().try_fold(text, undo_one).map(String::into_bytes)
-}
-
-/// The file as git's index has it.
-fn staged(file: &Path) -> Option<Vec<u8>> {
-    let mut git = Command::new("git");
-    git.current_dir(file.parent()?).args(["cat-file", "blob", &format!(":./{}", paths::file_name(file))]);
-    child::run(&mut git, Duration::from_secs(2)).ok().filter(|ran| ran.status.success()).map(|ran| ran.stdout)
 }

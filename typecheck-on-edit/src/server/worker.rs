@@ -12,7 +12,7 @@ use crate::tree::Change;
 
 pub enum Job {
     /// The sender is dropped when it is done.
-    Prepare(Vec<PathBuf>, #[expect(dead_code)] Sender<()>),
+    Prepare(Vec<PathBuf>, Sender<()>),
     Absorb(Vec<Change>),
     Judge(Agent, Vec<Change>),
 }

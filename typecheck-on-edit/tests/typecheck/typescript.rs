@@ -82,6 +82,8 @@ fn it_sees_files_come_and_go(version: &str) {
     shop.run_bash("sed -i.bak s/vat/tax/ src/new/deep/tax.ts").is_silent();
     assert_eq!(listed(&shop.run_bash("mv src/price.ts src/cost.ts")), ["src/cart.ts:1 TS2307"]);
     assert_eq!(listed(&shop.run_bash("rm -r src/new")), ["src/cart.ts:2 TS2307"]);
+    shop.save("src/cart.ts", "export * from './cost';\n");
+    assert_eq!(listed(&shop.run_bash("cd src && rm cos*.ts")), ["src/cart.ts:1 TS2307"]);
     shop.write("codemod.sh", "echo 'export const made: string = 1;' > src/made.ts; exit 1");
     assert_eq!(listed(&shop.run_bash("sh codemod.sh")), ["src/made.ts:1 TS2322"]);
 }
