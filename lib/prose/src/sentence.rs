@@ -106,11 +106,11 @@ fn word_length(text: &str) -> usize {
     let is_letter = |c: char| c.is_alphanumeric() || c == '_';
     let mut end = 0;
     for (at, character) in text.char_indices() {
+        let joins =
+            character == '/' || (at == end && matches!(character, '\'' | '-' | '.' | ':' | '?' | '='));
         if is_letter(character) {
             end = at + character.len_utf8();
-        } else if at == 0 || !matches!(character, '\'' | '-' | '.' | '/' | ':' | '?' | '=') {
-            break;
-        } else if at > end && character != '/' {
+        } else if at == 0 || !joins {
             break;
         }
     }
