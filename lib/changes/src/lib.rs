@@ -21,6 +21,7 @@ use shell::{Script, Word};
 
 pub use earlier::Earlier;
 use ledger::Ledger;
+pub use glob::Walk;
 pub use result::After;
 use result::Recipe;
 pub use script::script_of;
@@ -99,6 +100,13 @@ pub fn of(event: &Event, project: &Project) -> Result<Changes> {
         outcome.changed_files.iter().for_each(|path| ledger.observed(&event.cwd.join(path)));
     }
     Ok(Changes { script, ..ledger.changes })
+}
+
+/// What a script that has already been read changes.
+pub fn of_script(script: Script, project: &Project) -> Changes {
+    let mut ledger = Ledger::new(project);
+    ledger.follow(&script);
+    Changes { script: Some(script), ..ledger.changes }
 }
 
 impl Changes {
