@@ -1,6 +1,8 @@
 //! The guards, installed as a user installs them, in the real hosts.
 #![cfg(unix)]
 
+mod conversation;
 mod edit_guards;
 mod harness;
 mod hosts;
+mod on_edit;

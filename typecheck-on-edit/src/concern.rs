@@ -1,6 +1,6 @@
 //! Whether a tool call can change a checked file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use changes::Changes;
@@ -42,7 +42,8 @@ impl Concern {
         paths.extend(
             folders.iter().filter(|folder| is_source_folder(&folder.path)).map(|folder| folder.path.clone()),
         );
-        let may_matter = is_open || has_removal || !paths.is_empty();
+        let may_matter =
+            is_open || !paths.is_empty() || has_removal && client::was_started(&checkout(context));
         let Some(root) = of_file.or_else(|| may_matter.then(|| checkout_worth_watching(context, &config))?)
         else {
             context.exempt("no checked file");
@@ -56,12 +57,12 @@ impl Concern {
 
 /// The checkout that the agent is in, if there is reason to think that it holds checked files.
 pub fn checkout_worth_watching(context: &Context, config: &Config) -> Option<PathBuf> {
-    let cwd = paths::resolve(&context.event.cwd);
-    let root = context.project.root_of(&cwd).unwrap_or(context.project.root());
+    let (root, cwd) = (checkout(context), paths::resolve(&context.event.cwd));
     let languages = [Language::TypeScript, Language::Python];
-    let is_project = |folder| languages.into_iter().any(|language| checker::is_project_of(language, folder));
-    (config.has_commands() || client::was_started(root) || is_project(root) || is_project(&cwd))
-        .then(|| root.into())
+    let is_project =
+        |folder: &Path| languages.into_iter().any(|language| checker::is_project_of(language, folder));
+    (config.has_commands() || client::was_started(&root) || is_project(&root) || is_project(&cwd))
+        .then_some(root)
 }
 
 fn deletes(changes: &Changes) -> bool {
@@ -69,4 +70,8 @@ fn deletes(changes: &Changes) -> bool {
     commands
         .flat_map(|command| &command.effects)
         .any(|effect| matches!(effect, Effect::Remove { .. } | Effect::Move { .. }))
+}
+
+fn checkout(context: &Context) -> PathBuf {
+    context.project.root_of(&paths::resolve(&context.event.cwd)).unwrap_or(context.project.root()).into()
 }

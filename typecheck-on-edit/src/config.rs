@@ -8,7 +8,7 @@ use project::{Class, Globs, Project};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::kind;
+use crate::{checker, kind};
 
 const SKIPPED: &[&str] = &[
     "*.{test,spec,config}.{ts,tsx,mts,cts,js,jsx,mjs,cjs}",
@@ -104,7 +104,8 @@ impl Config {
 
     /// Whether a change to this file calls for a check.
     pub fn checks(&self, project: &Project, file: &Path) -> bool {
-        (kind::is_code(file) || self.has_command_for(project, file))
+        let is_typed = || !kind::is_javascript(file) || checker::tsconfig_folder(file).is_some();
+        (kind::is_code(file) && is_typed() || self.has_command_for(project, file))
             && project.relative(file).is_some()
             && !self.skip.matches(project, file)
             && (self.include.matches(project, file)

@@ -29,6 +29,7 @@ pub struct PythonProject {
 }
 
 /// Why a file has no checker.
+#[derive(Clone, Copy)]
 pub struct Lack {
     pub fact: &'static str,
     pub remedy: &'static str,

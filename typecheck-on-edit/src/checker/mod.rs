@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use self::batch::Batch;
 pub use self::invocation::Invocation;
-pub use self::locate::{Install, is_project_of, site_packages};
+pub use self::locate::{Install, is_project_of, site_packages, tsconfig_folder};
 use self::warm::Warm;
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;

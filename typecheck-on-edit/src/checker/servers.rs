@@ -16,7 +16,7 @@ pub struct Servers {
     language: Language,
     root: PathBuf,
     /// By folder.
-    installs: HashMap<PathBuf, Install>,
+    installs: HashMap<PathBuf, Result<Install, Lack>>,
     running: BTreeMap<Install, Running>,
     /// With the reason.
     broken: BTreeMap<Install, String>,
@@ -38,10 +38,15 @@ impl Servers {
 
     pub fn install_for(&mut self, file: &Path) -> Result<Install, Lack> {
         let folder = file.parent().unwrap_or(file);
-        if !self.installs.contains_key(folder) {
-            self.installs.insert(folder.into(), Install::find(self.language, folder, &self.root)?);
-        }
-        Ok(self.installs[folder].clone())
+        self.installs
+            .entry(folder.into())
+            .or_insert_with(|| Install::find(self.language, folder, &self.root))
+            .clone()
+    }
+
+    /// A checker can be installed where no scan looks, such as on `PATH`.
+    pub fn look_again_for_missing(&mut self) {
+        self.installs.retain(|_, install| install.is_ok());
     }
 
     /// What the user should know about the checker for `file`.

@@ -103,6 +103,7 @@ impl Tsserver {
             self.show(file, &snapshot.text()?)?;
             answer = self.ask("projectInfo", arguments)?;
         }
+        ensure!(answer["languageServiceDisabled"] != true, "the project is too large for it");
         Ok(answer["configFileName"].as_str().is_some_and(|name| name.ends_with(".json")))
     }
 }

@@ -271,6 +271,7 @@ impl Checker for Warm {
 
     fn judge(&mut self, changes: &[Change], listener: &mut dyn Listener) {
         let sources = self.sift(changes);
+        self.servers.look_again_for_missing();
         let was_reset = self.graph.is_none();
         let mut outcome = Outcome::default();
         if let Err(error) = self.check_all(&sources, listener) {

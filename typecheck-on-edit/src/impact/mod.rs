@@ -15,7 +15,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use self::link::{Link, Name, Packages, Reach};
-use self::outline::{ALL, AMBIENT, EXISTENCE, EXPORTS, Outline, SOME, Symbol, Take};
+use self::outline::{ALL, AMBIENT, EXISTENCE, EXPORTS, Outline, STATEMENT, Symbol, Take};
 use crate::kind::{self, Language};
 
 #[derive(Default)]
@@ -118,7 +118,10 @@ struct Spread {
     /// By the name that the exporting file goes by.
     by_file: HashMap<Name, HashSet<Name>>,
     of_entry_points: HashSet<Name>,
+    /// Less `EXISTENCE`, or each new file would have all importers of a package checked.
     anywhere: HashSet<Name>,
+    /// Less `ALL` and `default` too.
+    named: HashSet<Name>,
     /// The names that the project's files go by.
     known: HashSet<Name>,
     is_global: bool,
@@ -132,17 +135,31 @@ impl Spread {
         for &Symbol(_, export) in symbols.iter().filter(|symbol| symbol.0 == EXPORTS) {
             self.grew |= self.by_file.entry(file).or_default().insert(export);
             self.grew |= is_entry_point && self.of_entry_points.insert(export);
-            self.anywhere.insert(export);
+            if export != EXISTENCE {
+                self.anywhere.insert(export);
+                self.named.extend((export != ALL && export != Name::of("default")).then_some(export));
+            }
         }
     }
 
-    /// The changed exports of the files that a link probably leads to.
+    /// The changed exports of the files that a link may lead to.
     fn behind(&self, link: Link) -> impl Iterator<Item = &HashSet<Name>> {
-        let is_lost =
-            matches!(link.reach, Reach::Path | Reach::AliasedPath) && !self.known.contains(&link.file);
-        let is_alias = matches!(link.reach, Reach::AliasedPath | Reach::Package);
-        let guesses = [is_lost.then_some(&self.anywhere), is_alias.then_some(&self.of_entry_points)];
-        guesses.into_iter().flatten().chain(self.by_file.get(&link.file))
+        let is_lost = match link.reach {
+            Reach::Namesake => false,
+            Reach::Path | Reach::AliasedPath => !self.known.contains(&link.file),
+            Reach::Package => true,
+        };
+        // An alias can rename a file, so there a changed export's own name is evidence enough.
+        let is_alias = link.reach == Reach::AliasedPath;
+        let guesses = [
+            (is_lost, &self.anywhere),
+            (is_lost || is_alias, &self.of_entry_points),
+            (is_alias, &self.named),
+        ];
+        guesses
+            .into_iter()
+            .filter_map(|(applies, names)| applies.then_some(names))
+            .chain(self.by_file.get(&link.file))
     }
 
     /// The symbols of a file that stand for changed exports of others.
@@ -150,29 +167,18 @@ impl Spread {
         let mut reached = Vec::new();
         for import in &outline.imports {
             let mut behind = self.behind(import.link);
-            // An alias can lead anywhere, and a name of its own is evidence enough. `default` is not.
-            let anywhere =
-                matches!(import.link.reach, Reach::AliasedPath | Reach::Package).then_some(&self.anywhere);
-            let is_telling = |name: &Name| ![ALL, EXISTENCE, Name::of("default")].contains(name);
             match import.take {
                 Take::One(name, local) => {
-                    if behind.any(|changed| [name, ALL, EXISTENCE].iter().any(|name| changed.contains(name)))
-                        || is_telling(&name) && anywhere.is_some_and(|changed| changed.contains(&name))
-                    {
-                        reached.push(local);
-                    }
+                    let is_hit = behind
+                        .any(|changed| [name, ALL, EXISTENCE].iter().any(|name| changed.contains(name)));
+                    reached.extend(is_hit.then_some(local));
                 }
                 Take::Whole(local) => {
                     reached.extend(behind.any(|changed| !changed.is_empty()).then_some(local))
                 }
                 Take::Reexport => {
-                    let names = behind
-                        .flatten()
-                        .chain(anywhere.into_iter().flatten().filter(|name| is_telling(name)));
-                    // `SOME` has this file checked without passing anything on.
-                    let passed_on =
-                        |name| if name == EXISTENCE { Symbol(SOME, ALL) } else { Symbol(EXPORTS, name) };
-                    reached.extend(names.copied().map(passed_on));
+                    let passed_on = |&name| if name == EXISTENCE { STATEMENT } else { Symbol(EXPORTS, name) };
+                    reached.extend(behind.flatten().map(passed_on));
                 }
             }
         }

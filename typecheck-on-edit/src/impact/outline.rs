@@ -14,6 +14,8 @@ pub const SOME: Name = Name(1);
 pub const EXPORTS: Name = Name(2);
 /// A made-up export, which changes when the file appears or goes.
 pub const EXISTENCE: Name = Name(3);
+/// An import statement itself, on which no declaration rests.
+pub const STATEMENT: Symbol = Symbol(Name(5), ALL);
 /// What a file declares for files that do not import it.
 pub const AMBIENT: Symbol = Symbol(Name(4), ALL);
 

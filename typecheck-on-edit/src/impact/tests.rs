@@ -98,3 +98,13 @@ fn python_importers_are_reached_unless_only_an_annotated_body_changed() {
         assert_eq!(reached(text), ["c.py", "__init__.py", "b.py"], "{text}");
     }
 }
+
+#[test]
+fn a_workspace_package_s_entry_may_have_any_name() {
+    let importer = ("web/page.ts", "import main, { price } from '@shop/core'");
+    assert_eq!(
+        affected(&[("core/api.ts", "export * from './price'"), importer], "price", "tax"),
+        ["page.ts"]
+    );
+    assert_eq!(affected(&[("core/api.ts", "export default 1"), importer], "1", "''"), ["page.ts"]);
+}

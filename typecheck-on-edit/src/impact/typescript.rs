@@ -12,7 +12,9 @@ use project::digest;
 use regex::Regex;
 
 use super::link::{self, Link, Name, Packages};
-use super::outline::{ALL, AMBIENT, Declaration, EXISTENCE, EXPORTS, Import, Outline, SOME, Symbol, Take};
+use super::outline::{
+    ALL, AMBIENT, Declaration, EXISTENCE, EXPORTS, Import, Outline, SOME, STATEMENT, Symbol, Take,
+};
 use super::surface::{Depth, Surface};
 use crate::kind;
 
@@ -118,7 +120,7 @@ impl<'b> Builder<'b> {
         match statement {
             Statement::ImportDeclaration(import) => self.import_declaration(import),
             Statement::ExportFromDeclaration(from) => {
-                self.import(&from.source.value, Take::One(EXISTENCE, Symbol(SOME, ALL)));
+                self.import(&from.source.value, Take::One(EXISTENCE, STATEMENT));
                 for each in &from.specifiers {
                     let is_type = from.export_kind.is_type() || each.export_kind.is_type();
                     self.bind(export(&each.exported.name()), &each.local.name(), &from.source.value, is_type);
@@ -148,7 +150,7 @@ impl<'b> Builder<'b> {
 
     fn import_declaration(&mut self, import: &ast::ImportDeclaration) {
         let (source, is_type) = (import.source.value.as_str(), import.import_kind.is_type());
-        self.import(source, Take::One(EXISTENCE, Symbol(SOME, ALL)));
+        self.import(source, Take::One(EXISTENCE, STATEMENT));
         // A package that is imported for its effect can bring globals.
         if import.specifiers.is_none() && !source.starts_with('.') && !link::is_asset(source) {
             self.declare(AMBIENT, source, []);

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use changes::Earlier;
 use hook::Replacement;
 use project::Project;
@@ -25,6 +25,7 @@ use crate::tree::Tree;
 
 /// Parsers recurse, and generated code nests deeply. Stack that is not used costs nothing.
 const WORKER_STACK: usize = 256 << 20;
+const RETRY_AFTER: Duration = Duration::from_secs(60);
 
 pub struct Desk {
     ledger: Mutex<Ledger>,
@@ -42,6 +43,8 @@ struct Ledger {
     jobs: Sender<Job>,
     /// The files that this server has seen an agent change. `None` until it has looked at all.
     watched: Option<HashSet<PathBuf>>,
+    /// A look that failed has lost changes, so no later one can be trusted.
+    failure: Option<(String, Instant)>,
 }
 
 impl Desk {
@@ -55,13 +58,24 @@ impl Desk {
             .spawn(move || worker::run(checkers, &queue, &shared.0, &shared.1))?;
         let (tree, deadline) =
             (Tree::new(project.clone(), config.clone(), Archive::new(Path::new("."))?), config.deadline());
-        let ledger =
-            Mutex::new(Ledger { project, config, tree, claims: Claims::default(), jobs, watched: None });
+        let ledger = Mutex::new(Ledger {
+            project,
+            config,
+            tree,
+            claims: Claims::default(),
+            jobs,
+            watched: None,
+            failure: None,
+        });
         Ok(Self { ledger, mail, can_look_back, worker, deadline })
     }
 
-    pub fn has_crashed(&self) -> bool {
-        self.worker.is_finished()
+    /// Whether a new server might do better.
+    pub fn has_failed(&self) -> bool {
+        let is_stuck = |ledger: MutexGuard<Ledger>| {
+            ledger.failure.as_ref().is_some_and(|(_, at)| at.elapsed() > RETRY_AFTER)
+        };
+        self.worker.is_finished() || self.ledger.try_lock().is_ok_and(is_stuck)
     }
 
     pub fn handle(&self, request: Request) -> Result<Reply> {
@@ -133,8 +147,15 @@ impl Ledger {
     }
 
     fn look(&mut self, mail: &Mail) -> Result<()> {
+        if let Some((cause, _)) = &self.failure {
+            bail!("{cause}");
+        }
+        let changes = self
+            .tree
+            .scan()
+            .inspect_err(|error| self.failure = Some((format!("{error:#}"), Instant::now())))?;
         let mut by_owner = BTreeMap::<_, Vec<_>>::new();
-        for change in self.tree.scan()? {
+        for change in changes {
             let owner = self.watched.as_ref().and(self.claims.owner(&change.path));
             by_owner.entry(owner.cloned()).or_default().push(change);
         }
@@ -167,7 +188,7 @@ impl Ledger {
     ) -> Result<()> {
         let mut outcome = Outcome::default();
         if call.targets.is_open && is_first_look {
-            outcome.unchecked.insert("the checker was restarted while this command ran".into());
+            outcome.unchecked.insert("the checker was not running when this command began".into());
         }
         for file in &call.targets.paths {
             let is_watched = self.watched.as_ref().is_some_and(|watched| watched.contains(file));

@@ -61,7 +61,7 @@ pub fn serve(root: &Path) -> Result<()> {
             Err(RecvTimeoutError::Timeout) => {
                 let is_installed = protocol::edition(&config).is_ok_and(|installed| installed == edition);
                 let is_reachable = root.exists() && Path::new(SOCKET).exists();
-                if last_call.elapsed() > config.idle() || !is_installed || !is_reachable || desk.has_crashed()
+                if last_call.elapsed() > config.idle() || !is_installed || !is_reachable || desk.has_failed()
                 {
                     break None;
                 }

@@ -153,9 +153,9 @@ fn a_first_call_can_move_or_delete_a_file(version: &str) {
 }
 
 #[test]
-fn other_versions_of_tsserver_work_too() {
+fn other_versions_work_too() {
     // The first has no watch events.
-    for version in ["typescript@5.0.4", "typescript@6.0.3"] {
+    for version in ["typescript@5.0.4", "typescript@6.0.3", "typescript@7.0.2"] {
         let shop = Shop::typescript(version, &FILES);
         assert_eq!(
             listed(&shop.edit("src/cart.ts", "price();", "`${price()}`;")),
