@@ -45,13 +45,16 @@ impl<'p> Walk<'p> {
 
     /// `top` and the folders in it, less git's own and those that hold nobody's work.
     fn folders_below(&mut self, top: &Path, found: &mut Vec<PathBuf>) -> Option<()> {
-        let class = self.project.class(&paths::resolve(top));
+        let resolved = paths::resolve(top);
+        let start = self.project.relative(&resolved).unwrap_or(Path::new("src"));
+        let is_derived = |path: &Path| {
+            let class = path.strip_prefix(top).map(|below| Class::below_root(&start.join(below)));
+            class != Ok(Class::below_root(start))
+        };
         let mut pending = vec![top.to_path_buf()];
         while let Some(folder) = pending.pop() {
             let folders =
                 self.entries(&folder)?.into_iter().filter_map(|(path, is_folder)| is_folder.then_some(path));
-            let is_derived =
-                |path: &Path| class == Class::Ordinary && self.project.class(&paths::resolve(path)) != class;
             pending.extend(folders.filter(|path| !path.ends_with(".git") && !is_derived(path)));
             found.push(folder);
         }

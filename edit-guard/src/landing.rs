@@ -1,0 +1,102 @@
+//! Whether an edit landed: a digest of its files before the call, compared after it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use changes::Changes;
+use project::{Project, files};
+use serde::{Deserialize, Serialize};
+use shell::{Args, Command, Effect};
+
+use crate::{is_rewrite, is_rewritten};
+
+/// Reading more than this, twice, would make the agent wait. Larger edits go unchecked.
+const MOST_BYTES: u64 = 16 << 20;
+
+/// The files that one edit is meant for. In a bulk edit it is normal that only some of them change.
+#[derive(Serialize, Deserialize)]
+pub struct Edit(Vec<(PathBuf, Option<u64>)>);
+
+impl Edit {
+    pub fn landed(&self) -> bool {
+        self.0.iter().any(|(path, before)| digest_of(path) != *before)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.iter().map(|(path, _)| path)
+    }
+}
+
+fn digest_of(path: &Path) -> Option<u64> {
+    files::read(path).ok().flatten().map(|bytes| project::digest(&bytes))
+}
+
+/// The edits among `changes` that should leave a file different.
+pub fn expected(
+    changes: &Changes,
+    commands: &[Command],
+    project: &Project,
+    matters: &dyn Fn(&Path) -> bool,
+) -> Vec<Edit> {
+    let last_restore = commands.iter().rposition(restores_files);
+    let mut edits = BTreeMap::<_, Option<Vec<PathBuf>>>::new();
+    let mut add = |at: usize, paths: Option<Vec<PathBuf>>| {
+        let known = edits.entry(identity(at, &commands[at])).or_insert(Some(Vec::new()));
+        match (known.as_mut(), paths.filter(|_| last_restore.is_none_or(|restore| restore < at))) {
+            (Some(known), Some(paths)) => known.extend(paths),
+            _ => *known = None,
+        }
+    };
+    for change in changes.files.iter().filter(|change| is_rewritten(change, commands)) {
+        // Edit, run the tests, edit back: the file ends up as it was on purpose.
+        let runs_between =
+            |pair: &[usize]| commands[pair[0]..pair[1]].iter().any(|between| between.effects.is_empty());
+        if !change.commands.windows(2).any(runs_between) {
+            change.commands.iter().for_each(|at| add(*at, Some(vec![change.path.clone()])));
+        }
+    }
+    for change in &changes.unresolved {
+        if let Some(at) = change.command.filter(|at| commands[*at].effects.iter().any(is_rewrite)) {
+            add(
+                at,
+                change
+                    .candidates(project)
+                    .map(|paths| paths.into_iter().filter(|path| matters(path)).collect()),
+            );
+        }
+    }
+
+    let mut bytes = 0;
+    let affordable = edits.into_values().flatten().filter(|paths| {
+        bytes += paths
+            .iter()
+            .filter_map(|path| path.metadata().ok())
+            .map(|file| file.len().max(4096))
+            .sum::<u64>();
+        !paths.is_empty() && bytes <= MOST_BYTES
+    });
+    let mut edits: Vec<_> = affordable.collect();
+    edits.dedup();
+    edits
+        .into_iter()
+        .map(|paths| Edit(paths.into_iter().map(|path| (path.clone(), digest_of(&path))).collect()))
+        .collect()
+}
+
+/// The rounds of a loop are one edit if they differ only in their file.
+fn identity(at: usize, command: &Command) -> (Option<usize>, Vec<String>) {
+    if !command.in_loop {
+        return (Some(at), Vec::new());
+    }
+    let is_target = |word| {
+        command.effects.iter().any(|it| matches!(it, Effect::Rewrite { target, .. } | Effect::Remove { target, .. } if *target == command.path(word)))
+    };
+    (None, command.words.iter().filter(|word| !is_target(word)).map(ToString::to_string).collect())
+}
+
+fn restores_files(command: &Command) -> bool {
+    let verb = || Args::leading(command.arguments(), "C c").1.first();
+    command.program() == "git"
+        && verb()
+            .is_some_and(|verb| matches!(verb.text(), "stash" | "checkout" | "restore" | "reset" | "switch"))
+}
