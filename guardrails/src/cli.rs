@@ -17,6 +17,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     crate::list::COMMAND,
     crate::init::COMMAND,
     crate::backtest::COMMAND,
+    crate::explain::COMMAND,
     crate::policy::COMMAND,
     crate::log::COMMAND,
     crate::allow::COMMAND,

@@ -6,6 +6,7 @@ mod catalog;
 pub mod cli;
 pub mod dispatch;
 pub mod doctor;
+mod explain;
 mod init;
 pub mod install;
 pub mod installation;

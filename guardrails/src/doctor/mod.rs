@@ -110,7 +110,8 @@ fn examine(
     let wired = installation.hosts();
     let hosts =
         [hosts, &wired, &[hosts::DEFAULT]].into_iter().find(|hosts| !hosts.is_empty()).unwrap_or_default();
-    for &host in hosts {
+    // Guards that are commands need no wiring.
+    for &host in hosts.iter().filter(|_| !installation.triggers().is_empty()) {
         sections.push(examine_host(host, installation, &place, &guards)?);
     }
     sections.extend(project.map(|project| project::examine(project, installation, &guards)));
