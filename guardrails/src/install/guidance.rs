@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use hook::hosts::{Host, Scope};
 
 use super::parts::{Content, Part};
-use super::rule as rules;
 use crate::installation::Installation;
+use crate::rules;
 
 const SKILLS: [(&str, &str); 2] = [
     ("record-lesson", include_str!(concat!(env!("GUARDRAILS_TEXTS"), "/skills/record-lesson/SKILL.md"))),

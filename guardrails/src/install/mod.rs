@@ -11,7 +11,6 @@ mod options;
 mod parts;
 mod plugin;
 mod rewrite;
-mod rule;
 mod settings;
 mod shell_hooks;
 mod shell_prefix;

@@ -8,10 +8,10 @@ use hook::hosts::Wiring;
 use serde_json::{Map, Value};
 
 use super::block::Block;
-use super::rule::Rule;
 use super::settings::Settings;
 use super::shell_prefix::ShellPrefix;
 use crate::installation::{DISPATCHER, Installation, names_dispatcher};
+use crate::rules::Rule;
 
 pub struct Part {
     pub file: PathBuf,
