@@ -1,20 +1,15 @@
 //! Turns a finished tool call into entries for the ledger.
 
-use std::path::Path;
-
 use anyhow::Result;
-use changes::Changes;
-use hook::{Call, Context, Guard, Status, Tool};
-use project::{Project, paths};
+use hook::{Call, Context, Status, Tool};
+use project::paths;
 use serde_json::Value;
-use shell::Command;
 
-use crate::checks::{lists, name_parts};
-use crate::http::Request;
 use crate::ledger::{Check, Entry, Kind, Outcome};
-use crate::outcome::{Line, shows_a_file};
-use crate::summary::{Summary, Tests};
-use crate::{DoneGuard, outside, project_checks, sources, store};
+use crate::names::{lists, name_parts};
+use crate::outcome::late_result;
+use crate::summary::Summary;
+use crate::{outside, shell_calls, sources, store};
 
 const LOG_EXTENSIONS: &str = "output log out txt";
 const BROWSERS: &str = "browser playwright puppeteer chrome devtools screenshot";
@@ -23,7 +18,7 @@ const WRITES_A_FILE: &str = "write edit replace insert create move";
 pub fn record(context: &Context, call: &Call, outcome: &hook::Outcome) -> Result<()> {
     let succeeded = outcome.status != Status::Failed;
     let entries = match &call.tool {
-        Tool::Shell { command, .. } => return record_shell(context, call, command, outcome),
+        Tool::Shell { command, .. } => return shell_calls::record(context, call, command, outcome),
         Tool::Read { path: Some(path) } if lists(LOG_EXTENSIONS, paths::extension(path)) => {
             Vec::from_iter(late_result(&Summary::of(&outcome.text(), "")))
         }
@@ -34,7 +29,7 @@ pub fn record(context: &Context, call: &Call, outcome: &hook::Outcome) -> Result
         }
         _ if succeeded => {
             let changes = changes::of(context.event, &context.project)?;
-            source_changes(&context.project, &changes).into_iter().map(|(_, entry)| entry).collect()
+            sources::changed_by(&context.project, &changes).into_iter().map(|(_, entry)| entry).collect()
         }
         _ => Vec::new(),
     };
@@ -59,92 +54,4 @@ fn of_mcp(context: &Context, server: &str, name: &str, input: &Value) -> Option<
         }
         _ => outside::by_mcp(server, name, input),
     }
-}
-
-fn record_shell(context: &Context, call: &Call, text: &str, outcome: &hook::Outcome) -> Result<()> {
-    let changes = changes::of(context.event, &context.project)?;
-    let commands = changes.script.as_ref().map_or(&[][..], |script| &script.commands);
-    let mut changed = source_changes(&context.project, &changes);
-    let output = outcome.text();
-    let line = Line::new(commands, text, outcome.status, &output);
-    store::with_ledger(context, |ledger| {
-        // Until source has changed, there is nothing for a check to prove.
-        let mut found = vec![None; commands.len()];
-        if ledger.has_edited() || !changed.is_empty() {
-            let own = DoneGuard::config(&context.project)?.checks;
-            found =
-                commands.iter().map(|command| project_checks::find(context, &own, ledger, command)).collect();
-        }
-        let count = |wanted: fn(Kind) -> bool| found.iter().flatten().filter(|found| wanted(found.0)).count();
-        let is_only_test = count(|kind| kind == Kind::Test) == 1;
-        // What only the host saw change has no place in the line. Beside a check, it is the check's doing.
-        let unplaced = if count(|kind| kind != Kind::Run) > 0 { 0 } else { commands.len() };
-        changed.retain(|(at, _)| at.is_some() || !commands.iter().any(only_moves_or_formats));
-        changed.sort_by_key(|(at, _)| at.unwrap_or(unplaced));
-        let mut changed = changed.into_iter().peekable();
-        for (at, command) in commands.iter().enumerate() {
-            while let Some((_, entry)) = changed.next_if(|(place, _)| place.unwrap_or(unplaced) <= at) {
-                ledger.record(entry);
-            }
-            let entry = match found[at].take() {
-                Some((kind, name)) => line.outcome(at, kind, is_only_test).map(|outcome| {
-                    // Whatever a script is called, a tally shows that it ran the tests.
-                    let kind = if line.summary().counts_passes() && outcome == Outcome::Passed {
-                        Kind::Test
-                    } else {
-                        kind
-                    };
-                    let call = call
-                        .id
-                        .clone()
-                        .filter(|_| outcome == Outcome::InBackground && command.decides_status);
-                    Entry::Checked(Check { kind, name, outcome, call })
-                }),
-                None if ledger.inconclusive.is_some() && shows_a_file(command) => late_result(line.summary()),
-                None => of_client(command, &line, at),
-            };
-            entry.into_iter().for_each(|entry| ledger.record(entry));
-        }
-        changed.for_each(|(_, entry)| ledger.record(entry));
-        Ok(())
-    })?
-}
-
-fn of_client(command: &Command, line: &Line, at: usize) -> Option<Entry> {
-    let entry =
-        Request::of(command).map_or_else(|| outside::by_client(command), |request| request.entry())?;
-    // A read that fails may show just what was wanted: that the thing is gone.
-    (matches!(entry, Entry::ReadOutside(_)) || line.passed(at) != Some(false)).then_some(entry)
-}
-
-fn only_moves_or_formats(command: &Command) -> bool {
-    let formats =
-        |word: &shell::Word| name_parts(word.text()).any(|part| lists("fmt format prettier", &part));
-    command.program() == "git" || command.words.iter().take(3).any(formats)
-}
-
-fn late_result(summary: &Summary) -> Option<Entry> {
-    Some(Entry::LateResult(match summary.tests()? {
-        Tests::Passed => Outcome::Passed,
-        Tests::Failed | Tests::CountedFailures => Outcome::Failed,
-        Tests::NoneRan => Outcome::RanNoTests,
-    }))
-}
-
-/// Each with the last command that touches it. Formatting changes no behaviour, so it is left out.
-fn source_changes(project: &Project, changes: &Changes) -> Vec<(Option<usize>, Entry)> {
-    let named =
-        changes.files.iter().map(|file| (file.commands.last().copied(), file.kind, file.path.as_path()));
-    let patterns = changes.unresolved.iter().filter(|files| files.within.is_some());
-    let patterns = patterns.map(|files| (files.command, files.kind, Path::new(files.target.text())));
-    let entries = named.chain(patterns).filter_map(|(at, kind, path)| match kind {
-        changes::Kind::Write => Some((at, Entry::Changed(sources::name_of(project, path)?))),
-        // A lone name without an extension is most often a binary or a folder made to try something.
-        changes::Kind::Remove => Some((
-            at,
-            Entry::Deleted(sources::name_of(project, path).filter(|name| name.contains(['.', '/']))?),
-        )),
-        changes::Kind::Format | changes::Kind::Touch => None,
-    });
-    entries.collect()
 }

@@ -1,6 +1,7 @@
 //! Which commands test, build, lint or run a project.
 
 use crate::ledger::Kind;
+use crate::names::{lists, name_parts};
 
 /// Options with which a checker checks nothing, or never finishes.
 const NO_CHECK: &str = "--version --help -h --list -list --listTests --collect-only --co --dry-run --init \
@@ -34,10 +35,6 @@ const MANAGES_PACKAGES: &str =
 /// Scripts with these words in their name do something other than try the code.
 const CHORES: &str = "format fmt deploy release publish setup install bootstrap clean cleanup gen generate codegen \
     bump commit push sync patch edit apply replace rename fix";
-
-pub fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
 
 /// A recognised command: how much it proves, and a name for it that holds none of its arguments.
 pub type Found = (Kind, String);
@@ -111,7 +108,7 @@ fn started_directly(words: &[&str]) -> Option<Found> {
 }
 
 /// The option by which an interpreter takes its program from the command line or from its input.
-pub fn is_inline(word: &str) -> bool {
+fn is_inline(word: &str) -> bool {
     matches!(word, "-" | "-c" | "-e" | "--eval" | "-p" | "-r")
         || word.starts_with("-pi")
         || word.starts_with("-i")
@@ -191,18 +188,7 @@ fn kind_in_name(name: &str) -> Option<Kind> {
     })
 }
 
-/// The words of a name in any casing style, in lower case.
-pub fn name_parts(name: &str) -> impl Iterator<Item = String> {
-    let is_one_word = |a: &u8, b: &u8| {
-        a.is_ascii_alphanumeric()
-            && b.is_ascii_alphanumeric()
-            && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
-    };
-    let parts = name.as_bytes().chunk_by(is_one_word).filter(|part| part[0].is_ascii_alphanumeric());
-    parts.map(|part| String::from_utf8_lossy(part).to_ascii_lowercase())
-}
-
-pub fn operands<'a>(arguments: &[&'a str]) -> impl Iterator<Item = &'a str> {
+fn operands<'a>(arguments: &[&'a str]) -> impl Iterator<Item = &'a str> {
     let own = arguments.iter().take_while(|word| **word != "--").enumerate();
     own.filter(|(at, word)| {
         !word.starts_with(['-', '+']) && (*at == 0 || !lists(TAKES_VALUE, arguments[at - 1]))
@@ -211,7 +197,7 @@ pub fn operands<'a>(arguments: &[&'a str]) -> impl Iterator<Item = &'a str> {
 }
 
 /// `.venv/bin/python3.12` is `python`, and `vitest@2` is `vitest`.
-pub fn program_name(path: &str) -> &str {
+fn program_name(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     let name = name.split('@').next().unwrap_or(name);
     let name = [".exe", ".cmd", ".bat"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);

@@ -2,8 +2,8 @@
 
 use shell::{Args, Command, Word};
 
-use crate::checks::lists;
 use crate::ledger::Entry;
+use crate::names::lists;
 use crate::outside::{CHANGES, changed, system_of};
 
 const METHODS: &str = "GET HEAD POST PUT PATCH DELETE";

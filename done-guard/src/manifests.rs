@@ -6,7 +6,7 @@ use std::path::Path;
 use project::{files, paths};
 use serde::Deserialize;
 
-use crate::checks::lists;
+use crate::names::lists;
 
 /// A file that marks a project, the extensions that it answers for, and the command that tests it.
 const ECOSYSTEMS: &[(&str, &str, &str)] = &[

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use hook::Status;
 use shell::{Command, Effect};
 
-use crate::ledger::{Kind, Outcome};
+use crate::ledger::{Entry, Kind, Outcome};
 use crate::summary::{Summary, Tests};
 
 /// A line of shell that has run.
@@ -85,4 +85,13 @@ impl<'a> Line<'a> {
 
 pub fn shows_a_file(command: &Command) -> bool {
     matches!(command.program(), "cat" | "tail" | "head" | "grep" | "rg" | "sed" | "tee")
+}
+
+/// The verdict of a test run whose log is being read.
+pub fn late_result(summary: &Summary) -> Option<Entry> {
+    Some(Entry::LateResult(match summary.tests()? {
+        Tests::Passed => Outcome::Passed,
+        Tests::Failed | Tests::CountedFailures => Outcome::Failed,
+        Tests::NoneRan => Outcome::RanNoTests,
+    }))
 }

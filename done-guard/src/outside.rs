@@ -5,8 +5,8 @@
 use serde_json::Value;
 use shell::{Args, Command, Word};
 
-use crate::checks::{lists, name_parts};
 use crate::ledger::{Entry, OutsideChange};
+use crate::names::{lists, name_parts};
 
 pub const CHANGES: &str = "update patch put set edit modify replace upsert delete del remove rm destroy drop truncate \
     purge disable enable activate deactivate toggle pause resume suspend stop restart terminate archive unarchive \

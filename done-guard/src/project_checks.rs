@@ -6,21 +6,22 @@ use hook::Context;
 use project::paths;
 use shell::{Command, Start, Word};
 
-use crate::checks::{self, Found, lists};
+use crate::checks::{self, Found};
 use crate::http::Request;
-use crate::ledger::{Kind, Ledger};
+use crate::ledger::Kind;
 use crate::manifests;
+use crate::names::lists;
 
 /// Package scripts call one another, and may do so in a circle.
 const DEEPEST_SCRIPT: usize = 3;
 
 /// What `command` checks, if anything. `own` is the configured `checks`.
-pub fn find(context: &Context, own: &[String], ledger: &Ledger, command: &Command) -> Option<Found> {
+pub fn find(context: &Context, own: &[String], changed: &[&str], command: &Command) -> Option<Found> {
     if let Some(check) = own.iter().find(|check| is_own(context, check, command)) {
         return Some((Kind::Test, check.clone()));
     }
     let tries_changes =
-        || tries_changed_code(command, &ledger.changed).then(|| (Kind::Run, command.program().into()));
+        || tries_changed_code(command, changed).then(|| (Kind::Run, command.program().into()));
     through_scripts(command, DEEPEST_SCRIPT).or_else(tries_changes)
 }
 
@@ -77,11 +78,11 @@ fn package_script<'a>(command: &Command, words: &[&'a str]) -> Option<(&'a str, 
 }
 
 /// A request to a local server, a changed script run by name, or inline code that loads a changed module.
-fn tries_changed_code(command: &Command, changed: &[String]) -> bool {
+fn tries_changed_code(command: &Command, changed: &[&str]) -> bool {
     if Request::of(command).is_some_and(|request| request.is_local()) {
         return true;
     }
-    let is_changed = |word: &Word| changed.iter().any(|file| file == word.text().trim_start_matches("./"));
+    let is_changed = |word: &Word| changed.iter().any(|file| *file == word.text().trim_start_matches("./"));
     if !checks::is_interpreter(command.program()) {
         return command.words.first().is_some_and(is_changed);
     } else if command.arguments().first().is_some_and(is_changed) {

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use changes::Changes;
 use project::{Class, Project, paths};
 
-use crate::checks::{lists, name_parts};
+use crate::ledger::Entry;
+use crate::names::{lists, name_parts};
 
 const NOT_SOURCE: &str = "md mdx markdown rst adoc txt org pdf docx log out err tmp bak orig patch diff pid csv \
     png jpg jpeg gif webp ico svg zip gz tgz example sample db sqlite sqlite3 sqlite-shm sqlite-wal exe o a so";
@@ -29,4 +31,21 @@ fn is_prose(path: &Path) -> bool {
     let is_build_input = name == "CMakeLists.txt" || name.starts_with("requirements");
     let is_notice = lists("README LICENSE LICENCE NOTICE CHANGELOG AUTHORS CODEOWNERS COPYING TODO", name);
     is_notice || (lists(NOT_SOURCE, &paths::extension(path).to_ascii_lowercase()) && !is_build_input)
+}
+
+/// Each with the last command that touches it. Formatting changes no behaviour, so it is left out.
+pub fn changed_by(project: &Project, changes: &Changes) -> Vec<(Option<usize>, Entry)> {
+    let named =
+        changes.files.iter().map(|file| (file.commands.last().copied(), file.kind, file.path.as_path()));
+    let patterns = changes.unresolved.iter().filter(|files| files.within.is_some());
+    let patterns = patterns.map(|files| (files.command, files.kind, Path::new(files.target.text())));
+    let entries = named.chain(patterns).filter_map(|(at, kind, path)| match kind {
+        changes::Kind::Write => Some((at, Entry::Changed(name_of(project, path)?))),
+        // A lone name without an extension is most often a binary or a folder made to try something.
+        changes::Kind::Remove => {
+            Some((at, Entry::Deleted(name_of(project, path).filter(|name| name.contains(['.', '/']))?)))
+        }
+        changes::Kind::Format | changes::Kind::Touch => None,
+    });
+    entries.collect()
 }

@@ -1,8 +1,10 @@
 //! The guards, installed as a user installs them, in the real hosts.
 #![cfg(unix)]
 
+mod commands;
 mod conversation;
 mod edit_guards;
 mod harness;
 mod hosts;
+mod install;
 mod on_edit;

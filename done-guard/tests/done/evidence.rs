@@ -171,6 +171,24 @@ fn every_way_of_changing_source_counts() {
 }
 
 #[test]
+fn a_change_that_only_the_host_saw_counts_unless_a_check_or_git_made_it() {
+    let says_done_after = |command| {
+        let agent = Agent::new();
+        agent.0.write("src/tax.ts", "2");
+        let event = agent.0.event(Moment::after(Tool::bash(command), ""));
+        let mut payload = event.host.payload(&event).unwrap();
+        payload["tool_response"]["bashEditDiff"]["changedFiles"] =
+            serde_json::json!([agent.0.path("src/tax.ts")]);
+        agent.0.send_bytes(payload.to_string().as_bytes()).is_silent();
+        agent.says_done()
+    };
+    says_done_after("node codemod.js").denies(UNVERIFIED).saying("src/tax.ts");
+    for command in ["npm test", "git pull", "npm run format"] {
+        says_done_after(command).is_silent();
+    }
+}
+
+#[test]
 fn prose_and_scratch_do_not() {
     let agent = Agent::new();
     for path in [

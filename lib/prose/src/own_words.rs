@@ -12,25 +12,7 @@ const OUTPUT_OPENERS: &[&str] = &[
 
 /// The writer's words in lower case, with `_` in place of each quotation and code span.
 pub(crate) fn of(message: &str) -> String {
-    let mut block_end: Option<String> = None;
-    let mut said = String::new();
-    let mut rest = message.trim_start_matches('\u{feff}').trim_start();
-    while !rest.is_empty() {
-        if let Some(end) = block_end.take() {
-            rest = rest.split_once(&end).map_or("", |(_, after)| after);
-        }
-        let (line, next) = rest.split_once('\n').unwrap_or((rest, ""));
-        if let Some(tag) = opening_tag(line) {
-            block_end = Some(format!("</{tag}>"));
-        } else if let Some((before, fence)) = opening_fence(line) {
-            said.extend([before, "\n"]);
-            block_end = Some(fence.to_owned());
-            rest = &rest[before.len() + fence.len()..];
-        } else {
-            said.extend([if is_pasted(line) { "" } else { line }, "\n"]);
-            rest = next;
-        }
-    }
+    let said = without_blocks(message.trim_start_matches('\u{feff}').trim_start());
     let (head, tail) = ends(&said);
     let mut words = String::with_capacity(head.len() + tail.len());
     push_unquoted(head, &mut words);
@@ -38,6 +20,28 @@ pub(crate) fn of(message: &str) -> String {
     push_unquoted(tail, &mut words);
     words.make_ascii_lowercase();
     words
+}
+
+/// Takes out fenced code, tagged blocks and lines of pasted output.
+fn without_blocks(message: &str) -> String {
+    let (mut said, mut block_end) = (String::new(), None::<String>);
+    for mut rest in message.lines() {
+        loop {
+            if let Some(end) = &block_end {
+                let Some((_, after)) = rest.split_once(end) else { break };
+                (rest, block_end) = (after, None);
+            } else if let Some(tag) = opening_tag(rest) {
+                block_end = Some(format!("</{tag}>"));
+            } else if let Some((before, fence)) = opening_fence(rest) {
+                said.extend([before, "\n"]);
+                (rest, block_end) = (&rest[before.len() + fence.len()..], Some(fence.into()));
+            } else {
+                said.extend([if is_pasted(rest) { "" } else { rest }, "\n"]);
+                break;
+            }
+        }
+    }
+    said
 }
 
 /// The name of the `<two-part>` or `<two_part>` tag that opens a line, as hosts write them.
@@ -49,8 +53,7 @@ pub fn opening_tag(line: &str) -> Option<&str> {
 
 /// The text before a code fence, and the fence.
 fn opening_fence(line: &str) -> Option<(&str, &str)> {
-    let start = line.find(['`', '~'])?;
-    let start = start + line[start..].find("```").or_else(|| line[start..].find("~~~"))?;
+    let start = line.as_bytes().windows(3).position(|three| three == b"```" || three == b"~~~")?;
     let length = line[start..].bytes().take_while(|&byte| byte == line.as_bytes()[start]).count();
     Some((&line[..start], &line[start..start + length]))
 }
