@@ -74,7 +74,8 @@ impl Project {
         }
         match checkout.and_then(|root| path.strip_prefix(root).ok()) {
             Some(relative) => class_by_names(relative, true),
-            None => class_by_names(path, false),
+            // Whatever folder a home is kept in says nothing about what is in the home.
+            None => class_by_names(home.and_then(|home| path.strip_prefix(home).ok()).unwrap_or(path), false),
         }
     }
 
