@@ -37,6 +37,10 @@ impl Git {
         Self { directory: directory.into(), limit: Some(limit) }
     }
 
+    pub fn directory(&self) -> &Path {
+        &self.directory
+    }
+
     /// What git printed, less the final newline. A failure is an error in git's own words.
     pub fn run(&self, arguments: &[&str]) -> Result<String> {
         printed(self.output(arguments)?)

@@ -1,0 +1,103 @@
+//! Git commands that drop the last name of some commits.
+//!
+//! Dropping one stash or branch is routine, and git prints the id that brings it back. So those two
+//! are asked about only where the repository shows that the work is nowhere else.
+
+use anyhow::Result;
+use git::Git;
+use project::Class;
+use shell::Word;
+
+use crate::danger::Danger;
+use crate::git_call::{GitCall, git_in, has_flag, top_of};
+use crate::line::Step;
+use crate::words::lists;
+
+const CODE: &str = "git-history";
+
+pub fn judge(step: Step, git: &GitCall) -> Result<Option<Danger>> {
+    let args = git.args("");
+    let deletes_branch = git.verb == "branch"
+        && (args.has("D") || (has_flag(&args, "d", "delete") && has_flag(&args, "f", "force")));
+    if !deletes_branch && !git.is("stash", "clear drop") && !git.is("reflog", "expire") {
+        return Ok(None);
+    }
+    let known = git.folder.known().map(|folder| project::paths::resolve(folder.as_ref()));
+    if known.is_some_and(|folder| step.context.project.class(&folder) == Class::Scratch) {
+        return Ok(step.spared("scratch or build output"));
+    }
+    if git.is("stash", "clear") {
+        let safer = "Look at `git stash list`, and drop entries one at a time.";
+        return Ok(Some(Danger::new(CODE, "git stash clear", "every stash, of every worktree", safer)));
+    }
+    if git.verb == "reflog" {
+        let expires_all = args.values("expire expire-unreachable").any(|age| lists("now all", age.text()));
+        let loses = "the only way back to commits that were reset or rebased away";
+        let danger =
+            Danger::new(CODE, "git reflog expire", loses, "Leave them: git expires old entries itself.");
+        return Ok((expires_all && !args.has("n dry-run")).then_some(danger));
+    }
+    let folder = git.folder_on_disk().filter(|_| step.command.remote.is_none());
+    let Some(repository) = folder.as_deref().and_then(top_of).map(git_in) else { return Ok(None) };
+    let mut earlier = step.earlier.iter().filter_map(GitCall::of);
+    // The line itself first puts the work somewhere else.
+    if earlier.any(|it| {
+        lists("merge cherry-pick rebase push tag", it.verb)
+            || (it.verb == "stash" && !it.is("stash", "list show drop"))
+    }) {
+        return Ok(None);
+    }
+    if deletes_branch {
+        args.operands.iter().find_map(|branch| delete_branch(&repository, branch).transpose()).transpose()
+    } else {
+        drop_stash(&repository, args.operands.get(1).map_or("0", Word::text))
+    }
+}
+
+fn drop_stash(repository: &Git, entry: &str) -> Result<Option<Danger>> {
+    let name = if entry.parse::<u32>().is_ok() { format!("stash@{{{entry}}}") } else { entry.to_owned() };
+    let Ok(Some(stash)) = repository.id_of(&name) else { return Ok(None) };
+    let listed = ["stash", "show", "--include-untracked", "--name-only", "--no-renames", "-z", &stash];
+    let files = repository.run(&listed)?;
+    let files: Vec<_> = files.split_terminator('\0').collect();
+    let compared = [
+        "-c",
+        "core.fsmonitor=false",
+        "--literal-pathspecs",
+        "diff",
+        "--quiet",
+        "--no-ext-diff",
+        &stash,
+        "--",
+    ];
+    let is_absent = |file: &&str| !repository.directory().join(file).exists();
+    let untracked = repository.id_of(&format!("{stash}^3"))?.is_some() && files.iter().any(is_absent);
+    let is_applied = !untracked && repository.ask(&[&compared[..], &files].concat())?.is_some();
+    let loses = format!("stashed changes to {} that are not in the work tree", hook::list_of(files));
+    Ok((!is_applied).then(|| Danger::new(CODE, "git stash drop", &loses, "Keep it, or use `git stash pop`.")))
+}
+
+/// A branch that was pushed and then squash-merged has commits of its own too, so an upstream excuses it.
+fn delete_branch(repository: &Git, branch: &Word) -> Result<Option<Danger>> {
+    let name = format!("refs/heads/{branch}");
+    if branch.known().is_none() || repository.id_of(&name)?.is_none() {
+        return Ok(None);
+    }
+    let upstream = repository.ask(&["config", &format!("branch.{branch}.merge")])?;
+    let others = format!("--exclude={branch}");
+    let own = repository.run(&[
+        "rev-list",
+        "--count",
+        &name,
+        "--not",
+        &others,
+        "--branches",
+        "--remotes",
+        "--tags",
+        "HEAD",
+        "--",
+    ])?;
+    let loses = format!("commits on {branch} that were never pushed or merged ({own})");
+    let is_lost = own != "0" && upstream != Some(name);
+    Ok(is_lost.then(|| Danger::new(CODE, "git branch -D", &loses, "Tag or push the branch first.")))
+}

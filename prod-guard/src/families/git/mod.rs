@@ -1,0 +1,25 @@
+//! Git commands that throw work away.
+
+mod history;
+pub mod push;
+mod tree;
+
+use anyhow::Result;
+
+use crate::danger::Danger;
+use crate::git_call::GitCall;
+use crate::line::Step;
+
+pub fn judge(step: Step) -> Result<Option<Danger>> {
+    let Some(git) = GitCall::of(step.command) else { return Ok(None) };
+    match git.verb {
+        "reset" => tree::reset(step, &git),
+        "checkout" | "switch" | "restore" => tree::overwrite(step, &git),
+        "clean" => tree::clean(step, &git),
+        "rm" => tree::remove(step, &git),
+        "worktree" => tree::remove_worktree(step, &git),
+        "push" => Ok(push::judge(step, &git)),
+        "stash" | "branch" | "reflog" => history::judge(step, &git),
+        _ => Ok(None),
+    }
+}

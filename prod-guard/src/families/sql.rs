@@ -1,0 +1,97 @@
+//! SQL and MongoDB statements that reach a database through its client.
+
+use std::path::Path;
+
+use shell::{Args, Word};
+
+use super::statements::first_loss;
+use super::test_data::is_test_name;
+use crate::call::Call;
+use crate::danger::Danger;
+use crate::line::Step;
+use crate::loss;
+
+const DUMP: &str = "Take a dump first, or try it between BEGIN and ROLLBACK.";
+
+struct Client {
+    programs: &'static str,
+    /// Options whose value is a script.
+    script: &'static str,
+    database: &'static str,
+    /// Its other options that take a value.
+    with_value: &'static str,
+}
+
+const fn client(
+    programs: &'static str,
+    script: &'static str,
+    database: &'static str,
+    with_value: &'static str,
+) -> Client {
+    Client { programs, script, database, with_value }
+}
+
+const POSTGRES: &str = "h host p port U username f file v set o F P L";
+const FILE_CLIENTS: &str = "sqlite3 sqlite duckdb";
+const CLIENTS: &[Client] = &[
+    client("psql pgcli dropdb", "c command", "d dbname", POSTGRES),
+    client(
+        "mysql mariadb mycli mysqlsh mysqladmin",
+        "e execute",
+        "D database",
+        "h host P port u user S socket",
+    ),
+    client("sqlcmd", "Q q query", "d", "S U P i o"),
+    client("clickhouse-client clickhouse", "q query", "d database", "h host port u user password"),
+    client("cockroach cqlsh", "e execute", "d database k keyspace", "host url u p"),
+    client("mongosh mongo", "eval", "", "host port u username p password authenticationDatabase"),
+    client("wrangler heroku", "c command", "", "a app env"),
+    client(FILE_CLIENTS, "", "", ""),
+];
+
+pub fn judge(step: Step, call: &Call) -> Option<Danger> {
+    let client =
+        CLIENTS.iter().find(|client| call.is(client.programs)).filter(|_| !call.args.is_preview())?;
+    let is_embedded = call.is(FILE_CLIENTS);
+    let args = Args::parse(call.args.0, &[client.script, client.database, client.with_value].join(" "));
+    let mut operands = &args.operands[..];
+    let database = match call.name {
+        "mysqladmin" => operands.iter().skip_while(|word| *word != "drop").nth(1),
+        _ => args.value(client.database).or(operands.split_off_first()),
+    };
+
+    let loses = if call.is("dropdb mysqladmin") {
+        format!("the database {} and its data", database?.text().rsplit(['/', '@']).next()?)
+    } else {
+        let given = args.values(client.script).chain(operands.iter().filter(|_| is_embedded));
+        let scripts: Vec<_> = given.map(Word::to_string).chain(call.command.stdin_text()).collect();
+        // Several `-c` options share one session, and so one transaction.
+        let script = scripts.join("\n;\n");
+        if call.is("mongosh mongo") { mongo_loss(&script)?.into() } else { first_loss(&script)? }
+    };
+    let name = database.map(Word::text).or_else(|| call.variable("PGDATABASE"));
+    if name.is_some_and(is_test_name) || (is_embedded && holds_nothing(step, database)) {
+        return step.spared("a test or scratch database");
+    }
+    Some(Danger::new("sql", call.name, &loses, DUMP))
+}
+
+/// An SQLite or DuckDB database in memory, in scratch, not yet there, or given back by git.
+fn holds_nothing(step: Step, file: Option<&Word>) -> bool {
+    let Some(file) = file.filter(|file| *file != ":memory:") else { return true };
+    let is_uri = file.text().contains(':') && !Path::new(file.text()).is_absolute();
+    !is_uri && matches!(loss::of_deleting(step, &[step.command.path(file)], &|_| true), Ok(None))
+}
+
+fn mongo_loss(script: &str) -> Option<&'static str> {
+    // Every other piece is a string literal.
+    let code: String = script.split(['"', '\'']).step_by(2).flat_map(str::split_whitespace).collect();
+    [
+        (".dropDatabase(", "the database and its data"),
+        (".drop(", "the collection and its documents"),
+        (".deleteMany({})", "every document in the collection"),
+        (".remove({})", "every document in the collection"),
+    ]
+    .into_iter()
+    .find_map(|(call, loses)| code.contains(call).then_some(loses))
+}
