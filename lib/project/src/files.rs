@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The largest file that a guard reads whole.
 pub const MOST_BYTES: u64 = 64 << 20;
@@ -35,6 +35,23 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
 /// A file's text, or `None` if it is not there.
 pub fn read_text(path: &Path) -> io::Result<Option<String>> {
     Ok(read(path)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+}
+
+/// The first file below `folder` that `picks` takes, were the folder to hold what `like` holds now.
+/// Links count as files.
+pub fn first_in(
+    folder: &Path,
+    like: &Path,
+    enters: &dyn Fn(&Path) -> bool,
+    picks: &dyn Fn(&Path) -> bool,
+) -> Option<PathBuf> {
+    enters(folder).then(|| fs::read_dir(like).ok())??.flatten().find_map(|entry| {
+        let path = folder.join(entry.file_name());
+        match entry.file_type() {
+            Ok(kind) if kind.is_dir() => first_in(&path, &entry.path(), enters, picks),
+            _ => picks(&path).then_some(path),
+        }
+    })
 }
 
 /// Replaces a file in one step, so that a reader or a kill sees all of it or none. It is private to the user.

@@ -1,11 +1,11 @@
 //! Lists of globs as users write them in `guardrails.toml`.
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Project, paths};
+use crate::{Class, Project, files, paths};
 
 /// Globs are relative to the project root, unless they start with `/` or `~/`. One without a slash
 /// matches that file name anywhere, and one that names a folder covers what is in it.
@@ -51,14 +51,55 @@ impl Globs {
             return None;
         }
         let relative = project.relative(path);
+        let same = |glob: &str, text: &str| same(project, glob, text);
+        let covers = |glob: &str, path: &Path| {
+            let (glob, path) = (glob.trim_end_matches('/'), paths::slashed(path));
+            // `src/*` means the files directly in `src`, so only a folder named outright covers its content.
+            same(glob, &path) || (!glob.ends_with('*') && same(&format!("{glob}/**"), &path))
+        };
         self.iter().find(|glob| {
             let below_home = || Some((glob.strip_prefix("~/")?, path.strip_prefix(project.home()?).ok()?));
             (!glob.contains('/') && same(glob, paths::file_name(path)))
                 || (glob.starts_with('/') && covers(glob, path))
                 || below_home().is_some_and(|(glob, path)| covers(glob, path))
-                || relative
-                    .is_some_and(|path| covers(glob.trim_start_matches("./").trim_start_matches('/'), path))
+                || relative.is_some_and(|path| covers(unanchored(glob), path))
         })
+    }
+
+    /// The first glob that matches whatever is in `folder`.
+    pub fn find_for_all_in(&self, project: &Project, folder: &Path) -> Option<&str> {
+        // Only a wildcard matches these names.
+        self.find(project, &folder.join("\u{1}/\u{1}"))
+    }
+
+    /// Whether a glob could match something in `folder`, going by the names before its first wildcard.
+    /// One that opens with a wildcard is not followed into build output or vendored trees.
+    pub fn reach_into(&self, project: &Project, folder: &Path) -> bool {
+        let relative = project.relative(folder);
+        let agrees = |glob: &str, path: &Path| {
+            let fixed =
+                glob.split('/').filter(|name| !name.is_empty()).take_while(|name| !name.contains(['*', '{']));
+            fixed
+                .zip(paths::names(path).filter(|name| *name != "/"))
+                .all(|(glob, name)| same(project, glob, name))
+        };
+        self.iter().any(|glob| match (glob.strip_prefix("~/"), project.home()) {
+            (Some(glob), Some(home)) => {
+                folder.strip_prefix(home).map_or(home.starts_with(folder), |it| agrees(glob, it))
+            }
+            _ if glob.starts_with('/') && agrees(glob, folder) => true,
+            _ => relative.map_or(project.root().starts_with(folder), |path| {
+                let is_anywhere = !glob.contains('/') || glob.starts_with('*');
+                (is_anywhere && project.class(folder) == Class::Ordinary)
+                    || (!glob.starts_with('*') && agrees(unanchored(glob), path))
+            }),
+        })
+    }
+
+    /// A file in `folder` that a glob matches, were the folder to hold what `like` holds now.
+    pub fn file_in(&self, project: &Project, folder: &Path, like: &Path) -> Option<PathBuf> {
+        let enters = |folder: &Path| !folder.ends_with(".git") && self.reach_into(project, folder);
+        files::first_in(folder, like, &enters, &|file| self.matches(project, file))
     }
 }
 
@@ -87,18 +128,16 @@ impl Project {
     }
 }
 
-fn covers(glob: &str, path: &Path) -> bool {
-    let (glob, path) = (glob.trim_end_matches('/'), paths::slashed(path));
-    // `src/*` means the files directly in `src`, so only a folder named outright covers its content.
-    same(glob, &path) || (!glob.ends_with('*') && same(&format!("{glob}/**"), &path))
+fn unanchored(glob: &str) -> &str {
+    glob.trim_start_matches("./").trim_start_matches('/')
 }
 
-fn same(glob: &str, text: &str) -> bool {
-    if paths::FOLDS_CASE {
-        fast_glob::glob_match(glob.to_lowercase(), text.to_lowercase())
-    } else {
-        fast_glob::glob_match(glob, text)
-    }
+fn same(project: &Project, glob: &str, text: &str) -> bool {
+    // Linux can ignore case too, as on a Windows drive. The disk is asked only when case decides.
+    let folds_case =
+        || paths::FOLDS_CASE || [".GIT", "GUARDRAILS.TOML"].iter().any(|it| project.root().join(it).exists());
+    fast_glob::glob_match(glob, text)
+        || (fast_glob::glob_match(glob.to_lowercase(), text.to_lowercase()) && folds_case())
 }
 
 #[cfg(all(test, unix))]

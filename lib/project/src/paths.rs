@@ -35,8 +35,19 @@ pub fn normalize(path: &Path) -> PathBuf {
 /// The file that a write to `path` would reach: `..` and every link are followed, dangling ones too.
 pub fn resolve(path: &Path) -> PathBuf {
     let (mut resolved, mut links_left) = (PathBuf::new(), MOST_LINKS);
-    follow(path, &mut resolved, &mut links_left);
+    follow(
+        git_bash_drive(path).filter(|_| cfg!(windows)).as_deref().unwrap_or(path),
+        &mut resolved,
+        &mut links_left,
+    );
     resolved
+}
+
+/// Git Bash spells `C:/code` as `/c/code`.
+fn git_bash_drive(path: &Path) -> Option<PathBuf> {
+    let (drive, rest) =
+        path.to_str()?.strip_prefix('/')?.split_once('/').filter(|(drive, _)| drive.len() == 1)?;
+    Some(format!("{}:/{rest}", drive.to_uppercase()).into())
 }
 
 /// Like [`resolve`], for deleting or renaming, which act on a final link itself.
@@ -74,7 +85,9 @@ fn follow(path: &Path, resolved: &mut PathBuf, links_left: &mut u32) {
 pub fn is_stream(path: &Path) -> bool {
     const STREAMS: [&str; 9] = ["null", "zero", "stdin", "stdout", "stderr", "tty", "fd", "pts", "tcp"];
     path.strip_prefix("/dev").is_ok_and(|rest| STREAMS.iter().any(|name| rest.starts_with(name)))
-        || path.starts_with("/proc/self")
+        || path
+            .strip_prefix("/proc/self")
+            .is_ok_and(|rest| rest.as_os_str().is_empty() || rest.starts_with("fd"))
 }
 
 /// A path's components as text.

@@ -129,6 +129,14 @@ fn links(command: &Command, mut args: Args) -> Vec<Effect> {
             }
         }
     }
+    // A hard link is a second name through which the source can be changed unseen.
+    if !args.has("s symbolic") {
+        let sources = effects.iter().filter_map(|effect| match effect {
+            Effect::Link { source, .. } => Some(Effect::Touch { target: source.clone() }),
+            _ => None,
+        });
+        effects.extend(sources.collect::<Vec<_>>());
+    }
     effects
 }
 
