@@ -6,6 +6,7 @@
 
 mod address;
 mod key_block;
+mod openings;
 mod scan;
 mod stream;
 mod token;
@@ -33,7 +34,7 @@ pub struct Finding<'a> {
 
 /// What a user adds to the built-in shapes, and takes away from them.
 pub trait Rules {
-    /// Adds further findings, in any order. None may be empty, cross a line break or overlap a mask.
+    /// Adds further findings, in any order. None may be empty, cross a line break or lie within a mask.
     fn find<'a>(&'a self, _text: &[u8], _findings: &mut Vec<Finding<'a>>) {}
 
     /// Whether this matched value stays as it is.

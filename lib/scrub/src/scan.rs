@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::{memchr, memrchr};
 
 use crate::word::{byte_at, byte_before};
-use crate::{Finding, Piece, Rules, address, emit, key_block, token, url};
+use crate::{Finding, Piece, Rules, address, emit, key_block, openings, token, url};
 
 pub struct Scan<'r> {
     pub findings: Vec<Finding<'r>>,
@@ -68,9 +68,7 @@ fn pass<'r>(text: &[u8], rules: &'r dyn Rules) -> Scan<'r> {
     // The `@` before a URL's host, which is not the middle of an address.
     let mut host_sign = None;
     let mut token_end = 0;
-    let mut from = 0;
-    while let Some(at) = next_opening(text, from) {
-        from = at + 1;
+    openings::for_each(text, |at| {
         let rest = &text[at..];
         if rest[0] == b'@' || rest.starts_with(address::ENCODED_SIGN) {
             findings.extend(if host_sign == Some(at) { None } else { address::around(text, at) });
@@ -87,7 +85,7 @@ fn pass<'r>(text: &[u8], rules: &'r dyn Rules) -> Scan<'r> {
             token_end = finding.span.end;
             findings.push(finding);
         }
-    }
+    });
     rules.find(text, &mut findings);
     findings.retain(|finding| !rules.excepts(&text[finding.span.clone()]));
     Scan { findings: merged(findings), key_blocks }
@@ -105,33 +103,3 @@ fn merged(mut findings: Vec<Finding>) -> Vec<Finding> {
     });
     findings
 }
-
-/// The next place whose first three bytes may open a shape.
-fn next_opening(text: &[u8], from: usize) -> Option<usize> {
-    let opens = |bytes: &[u8]| bytes[0] == b'@' || OPENINGS[slot(bytes)];
-    text[from..].windows(4).position(opens).map(|offset| from + offset)
-}
-
-const SLOT_BITS: u32 = 14;
-
-/// A hash of the first three of four bytes. Loading four is one instruction; loading three is not.
-const fn slot(bytes: &[u8]) -> usize {
-    let three = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
-    (three.wrapping_mul(0x9E37_79B1 << 8) >> (32 - SLOT_BITS)) as usize
-}
-
-static OPENINGS: [bool; 1 << SLOT_BITS] = {
-    const fn mark(table: &mut [bool], opening: &[u8]) {
-        table[slot(&[opening[0], opening[1], opening[2], 0])] = true;
-    }
-    let mut table = [false; 1 << SLOT_BITS];
-    mark(&mut table, address::ENCODED_SIGN);
-    mark(&mut table, url::OPENING);
-    mark(&mut table, key_block::OPENING);
-    let mut index = 0;
-    while index < token::OPENINGS.len() {
-        mark(&mut table, token::OPENINGS[index].0);
-        index += 1;
-    }
-    table
-};

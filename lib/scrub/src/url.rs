@@ -16,7 +16,7 @@ const CONNECTION_SCHEMES: &str = "postgres postgresql mysql mariadb mssql sqlser
 
 /// What documentation writes where the password goes.
 const STAND_INS: &str = "pass passwd password pwd pw mypassword yourpassword your_password your-password token \
-    x-oauth-basic redacted";
+    access_token x-oauth-basic redacted";
 
 pub struct Login {
     /// Where the `@` before the host is.
@@ -78,7 +78,7 @@ fn is_stand_in(password: &[u8]) -> bool {
         [b'%', ..] => true,
         _ => {
             password.iter().all(|byte| b"*xX.".contains(byte))
-                || is_among(password, STAND_INS)
+                || is_among(password.strip_suffix(b"]").unwrap_or(password), STAND_INS)
                 || memmem::find(password, b"${").is_some()
         }
     }

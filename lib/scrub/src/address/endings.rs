@@ -12,8 +12,6 @@ pub enum Ending {
     Unknown,
 }
 
-const CLASSIC: &str = "com org net edu gov";
-
 const GENERIC: &str = "mil int info biz pro name dev app xyz email online site tech cloud shop store blog club \
     live space agency studio digital systems software solutions company team eus cat local internal corp lan \
     example test invalid";
@@ -60,7 +58,7 @@ impl Ending {
         if let &[first, second] = label {
             return is_country(host, first, second).then_some(Self::Known);
         }
-        if is_among(label, CLASSIC) {
+        if is_classic(label) {
             Some(Self::Classic)
         } else if is_among(label, GENERIC) {
             Some(Self::Known)
@@ -71,12 +69,15 @@ impl Ending {
     }
 }
 
+fn is_classic(label: &[u8]) -> bool {
+    [b"com", b"org", b"net", b"edu", b"gov"].iter().any(|classic| label.eq_ignore_ascii_case(*classic))
+}
+
 fn is_country(host: &[u8], first: u8, second: u8) -> bool {
     let same_case = first.is_ascii_uppercase() == second.is_ascii_uppercase();
     let code = [first, second].map(|letter| letter.to_ascii_lowercase());
     let seconds = COUNTRIES.get(usize::from(code[0].wrapping_sub(b'a')));
     // Far more often a file type, unless under `com.py` or the like.
-    let is_file =
-        is_among(&code, "py md") && !host.rsplit(|&byte| byte == b'.').any(|l| is_among(l, CLASSIC));
+    let is_file = matches!(&code, b"py" | b"md") && !host.rsplit(|&byte| byte == b'.').any(is_classic);
     same_case && !is_file && seconds.is_some_and(|seconds| seconds.as_bytes().contains(&code[1]))
 }

@@ -23,6 +23,9 @@ const LONGEST_DOMAIN: usize = 255;
 /// The address whose `@` is at `sign`, if it is one.
 pub fn around(text: &[u8], sign: usize) -> Option<Finding<'static>> {
     let domain_start = sign + if text[sign] == b'@' { 1 } else { ENCODED_SIGN.len() };
+    if !is_letter(text, domain_start) {
+        return None;
+    }
     let name = name_before(text, sign)?;
     let (end, candidate) = domain_ends(text, domain_start).find_map(|(end, ending)| {
         let candidate = Candidate {
@@ -66,8 +69,8 @@ fn name_before(text: &[u8], sign: usize) -> Option<Range<usize>> {
 fn domain_ends(text: &[u8], start: usize) -> impl Iterator<Item = (usize, Ending)> {
     const MOST_SUFFIXES: usize = 3;
     let in_domain = |&at: &usize| match byte_at(text, at) {
-        b'.' => at > start && is_letter(text, at + 1),
-        b'-' => at > start,
+        b'.' => is_letter(text, at + 1),
+        b'-' => true,
         _ => is_letter(text, at),
     };
     let limit = start + (start..start + LONGEST_DOMAIN).take_while(in_domain).count();

@@ -8,6 +8,9 @@ use crate::word::{begins_word, byte_at, is_base64url, looks_generated, run, run_
 use crate::{Finding, REACH};
 use shapes::SHAPES;
 
+/// A shape that may be this long has no set length, so a longer body is still masked up to the limit.
+const OPEN_ENDED: usize = 255;
+
 pub struct Shape {
     kind: &'static str,
     openings: &'static [&'static str],
@@ -88,14 +91,14 @@ impl Shape {
         if !convincing {
             return None;
         }
-        let mut length = run(text, start, self.length.end() + 1, self.alphabet);
-        if length > *self.length.end() && byte_at(text, start + length - 1) != b'.' {
-            return None;
-        }
+        let most = *self.length.end();
+        let length = run(text, start, most, self.alphabet);
         // A full stop at the end closes the sentence.
-        length -= run_back(text, start + length, length, |byte| byte == b'.');
-        let whole = !byte_at(text, start + length).is_ascii_alphanumeric();
-        (whole && self.length.contains(&length)).then_some(start + length)
+        let end = start + length - run_back(text, start + length, length, |byte| byte == b'.');
+        let next = byte_at(text, end);
+        let goes_on = next.is_ascii_alphanumeric() || (next != b'.' && (self.alphabet)(next));
+        let fits = !goes_on || (length == most && most >= OPEN_ENDED);
+        (fits && self.length.contains(&(end - start))).then_some(end)
     }
 }
 
