@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    hook::run::<write_guard::WriteGuard>()
+}

@@ -1,0 +1,93 @@
+//! With no config: the project's edge.
+
+use hook::{Moment, Tool};
+use testkit::Sandbox;
+
+use crate::{BINARY, link};
+
+const OUTSIDE: &str = "write-guard/outside";
+
+#[test]
+fn every_kind_of_change_outside_is_asked_about() {
+    let project = Sandbox::new(BINARY).file("a.txt", "").file("~/notes/a.txt", "");
+    link(&project, "up", "..");
+    link(&project, "dangling", "../not-yet");
+    for path in ["../shop-old/a.txt", "src/../../a.txt", "up/a.txt", "dangling", "/etc/made-up.conf"] {
+        project.before(Tool::write(path, "")).asks(OUTSIDE);
+    }
+    for command in [
+        "rm ~/notes/a.txt",
+        "mv ~/notes/a.txt .",
+        "cp a.txt ~/notes",
+        "cd && mkdir side",
+        "chmod +x $HOME/notes/a.txt",
+        "sudo tee -a /etc/made-up.conf",
+        "tar xf a.tar -C ~/notes",
+        "cd ~/notes && sed -i s/a/b/ ./$(pick)",
+        "ln -s ~/notes n && touch n/b.txt",
+    ] {
+        project.before_bash(command).asks(OUTSIDE);
+    }
+}
+
+#[test]
+fn ordinary_work_is_silent() {
+    let project = Sandbox::new(BINARY).file("v2/a.txt", "").committed();
+    link(&project, "current", "v2");
+    link(&project, "up", "..");
+    project.git(&["worktree", "add", "--detach", "../side"]);
+    for command in [
+        "echo a > current/b.txt; echo a > ../side/b.txt",
+        "make >/dev/null 2>/dev/stderr; make > /tmp/made-up.log; d=$(mktemp -d); touch $d/a",
+        "echo a > ~/.claude/plans/p.md; echo a > ~/.claude/projects/shop/memory/a.md",
+        "cp ~/notes/a.txt . && rm up",
+        "echo a > \"$OUT\"",
+        "echo 'rm ~/a' # > ~/b",
+        "ssh box 'touch /srv/a'",
+    ] {
+        project.before_bash(command).is_silent();
+    }
+}
+
+#[test]
+fn a_folder_that_the_host_was_given_is_open() {
+    let settings = r#"{"permissions": {"additionalDirectories": ["../api"]}}"#;
+    let project = Sandbox::new(BINARY).file(".claude/settings.json", settings);
+    project.before_bash("touch ../api/src/a.ts").is_silent();
+    project.before_bash("touch ../api-old/a.ts").asks(OUTSIDE);
+}
+
+fn agree_to(project: &Sandbox, command: &str) {
+    project.before_bash(command).asks(OUTSIDE);
+    project.after(Tool::bash(command), "").is_silent();
+}
+
+#[test]
+fn an_agreed_folder_stays_open_for_the_session() {
+    let project = Sandbox::new(BINARY);
+    project.before_bash("touch ~/refused/a").asks(OUTSIDE).saying("~/refused");
+    agree_to(&project, "touch ~/notes/a");
+    project.before_bash("touch ~/notes/deep/b").is_silent();
+    project.before_bash("touch ~/refused/a").asks(OUTSIDE);
+    project.before_bash("touch ~/notes/.claude/settings.json").asks("write-guard/wiring");
+
+    let mut elsewhere = project.event(Moment::before(Tool::bash("touch ~/notes/a")));
+    elsewhere.session = "another".into();
+    project.send_event(&elsewhere).asks(OUTSIDE);
+}
+
+#[test]
+fn a_yes_to_one_file_does_not_open_the_whole_home() {
+    let project = Sandbox::new(BINARY);
+    agree_to(&project, "touch ~/.zshrc ~/todo.txt");
+    project.before_bash("touch ~/.zshrc ~/done.txt").is_silent();
+    for command in ["touch ~/.profile", "touch ~/.ssh/config", "touch ~/notes/a", "mkdir ~/side"] {
+        project.before_bash(command).asks(OUTSIDE);
+    }
+}
+
+#[test]
+fn one_prompt_names_all_that_it_opens() {
+    let answer = Sandbox::new(BINARY).before_bash("touch guardrails.toml ~/notes/a");
+    answer.asks("write-guard/wiring").asks(OUTSIDE).saying("~/notes");
+}
