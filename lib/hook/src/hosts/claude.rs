@@ -80,7 +80,7 @@ impl Host for Claude {
             Stage::After if name == FAILURE => {
                 Moment::After(fields::call(self, payload)?, failure(payload, "error"))
             }
-            Stage::After => Moment::After(fields::call(self, payload)?, outcome(&payload["tool_response"])),
+            Stage::After => Moment::After(fields::call(self, payload)?, outcome(payload)),
             Stage::Stop => {
                 let background_work =
                     payload["background_tasks"].as_array().is_some_and(|tasks| !tasks.is_empty());
@@ -125,20 +125,15 @@ impl Host for Claude {
     }
 
     fn wiring(&self, setup: &Setup) -> Vec<Wiring> {
+        // A session always opens with a check that the binaries are there.
+        let opening = setup.triggers.first().map(|_| Trigger::SessionStart);
+        let triggers = &[setup.triggers, opening.as_slice()].concat();
+        let setup = &Setup { triggers, ..*setup };
         let hooks = setup.hooks(&FACTS, |stage| {
-            let mut entry = match setup.scope {
-                Scope::Shared => wiring::group(setup.posix_line(self, stage), TIMEOUT_SECONDS),
-                _ => {
-                    // Copilot reads these files too, and would hand the bare path to a shell.
-                    let mut entry = direct(&setup.dispatcher.to_string_lossy());
-                    let program = wiring::quoted(&setup.dispatcher.to_string_lossy());
-                    if cfg!(windows) {
-                        entry["hooks"][0]["powershell"] = setup.powershell_line(&FACTS).into();
-                    } else {
-                        entry["hooks"][0]["bash"] = format!("test ! -x {program} || exec {program}").into();
-                    }
-                    entry
-                }
+            let mut entry = if uses_shell(setup, stage) {
+                wiring::group(setup.posix_line(self, stage), TIMEOUT_SECONDS)
+            } else {
+                safe_for_copilot(direct(&setup.dispatcher.to_string_lossy()), setup)
             };
             add_matcher(&mut entry, setup.triggers, stage);
             entry
@@ -176,9 +171,10 @@ impl Host for Claude {
     }
 
     fn command(&self, setup: &Setup, stage: Stage) -> Vec<String> {
-        match setup.scope {
-            Scope::Shared => vec!["sh".into(), "-c".into(), setup.posix_line(self, stage)],
-            _ => vec![setup.dispatcher.to_string_lossy().into()],
+        if uses_shell(setup, stage) {
+            vec!["sh".into(), "-c".into(), setup.posix_line(self, stage)]
+        } else {
+            vec![setup.dispatcher.to_string_lossy().into()]
         }
     }
 }
@@ -232,6 +228,22 @@ fn direct(program: &str) -> Value {
     entry
 }
 
+/// Only a shell can look for the binaries, and name a remedy when they are gone.
+fn uses_shell(setup: &Setup, stage: Stage) -> bool {
+    setup.scope == Scope::Shared || (cfg!(unix) && stage == Stage::SessionStart)
+}
+
+/// Copilot reads these files too, and would hand the bare path to a shell. It prefers a key of its own.
+fn safe_for_copilot(mut entry: Value, setup: &Setup) -> Value {
+    let program = wiring::quoted(&setup.dispatcher.to_string_lossy());
+    if cfg!(windows) {
+        entry["hooks"][0]["powershell"] = setup.powershell_line(&FACTS).into();
+    } else {
+        entry["hooks"][0]["bash"] = format!("test ! -x {program} || exec {program}").into();
+    }
+    entry
+}
+
 fn add_matcher(entry: &mut Value, triggers: &[Trigger], stage: Stage) {
     let is_wanted =
         |kind: &ToolKind| triggers.iter().any(|it| it.stage() == stage && it.tool() == Some(*kind));
@@ -252,9 +264,11 @@ fn tool_names(kind: ToolKind) -> Option<&'static str> {
     }
 }
 
-fn outcome(response: &Value) -> Outcome {
+fn outcome(payload: &Value) -> Outcome {
+    let response = &payload["tool_response"];
     let status = match response {
         _ if response["backgroundTaskId"].is_string() => Status::Background,
+        _ if payload["tool_input"]["run_in_background"] == true => Status::Background,
         _ if response["interrupted"] == true => Status::Failed,
         _ => Status::Succeeded,
     };

@@ -70,7 +70,13 @@ impl Host for Gemini {
             Some(Stage::SessionStart) => Some(Moment::SessionStart),
             Some(Stage::Prompt) => fields::prompt(without_hook_context(&text(payload, "prompt")?)),
             Some(Stage::Before) => Some(Moment::Before(call(payload)?)),
-            Some(Stage::After) => Some(Moment::After(call(payload)?, outcome(&payload["tool_response"]))),
+            Some(Stage::After) => {
+                let mut outcome = outcome(&payload["tool_response"]);
+                if payload["tool_input"]["is_background"] == true && outcome.status == Status::Succeeded {
+                    outcome.status = Status::Background;
+                }
+                Some(Moment::After(call(payload)?, outcome))
+            }
             Some(Stage::Stop) => {
                 Some(Moment::Stop(Stop { message: final_message(payload), ..fields::stop(payload) }))
             }
