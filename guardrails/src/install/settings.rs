@@ -129,7 +129,7 @@ impl Settings {
 
     fn remove_if_empty(&self, key: &str) {
         if let Some(property) = self.top.get(key)
-            && property.object_value().is_some_and(|object| object.properties().is_empty())
+            && property.object_value().is_some_and(|object| is_blank(&object.children()))
         {
             property.remove();
         }
@@ -152,7 +152,12 @@ fn remove_from(list: &CstArray, is_it: &dyn Fn(&str) -> bool) -> bool {
             entry.clone().remove();
         }
     }
-    !found.is_empty() && list.elements().is_empty()
+    !found.is_empty() && is_blank(&list.children())
+}
+
+/// Whether a list or an object holds nothing of the user's, not even a comment.
+fn is_blank(children: &[CstNode]) -> bool {
+    children.iter().all(|child| child.is_token() || child.is_whitespace() || child.is_newline())
 }
 
 fn input(value: &Value) -> CstInputValue {
@@ -202,6 +207,14 @@ mod tests {
         let settings = Settings::parse(Some(text)).unwrap();
         settings.remove_hooks(&names_dispatcher);
         assert_eq!(settings.text(), r#"{"hooks": {"Stop": [{"hooks": [{"command": "mine"}]}]}}"#);
+    }
+
+    #[test]
+    fn a_comment_outlasts_our_entry_beside_it() {
+        let text = wired("{\"hooks\": {\"Stop\": [\n// Mine.\n]}}", "/a/guardrails-hook").unwrap();
+        let settings = Settings::parse(Some(&text)).unwrap();
+        settings.remove_hooks(&names_dispatcher);
+        assert!(settings.text().contains("// Mine.") && !settings.has_hook(&names_dispatcher));
     }
 
     #[test]
