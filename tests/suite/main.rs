@@ -4,7 +4,9 @@
 mod commands;
 mod conversation;
 mod edit_guards;
+mod governance;
 mod harness;
 mod hosts;
 mod install;
 mod on_edit;
+mod production;
