@@ -8,7 +8,7 @@ use project::{Project, files};
 use serde::{Deserialize, Serialize};
 use shell::{Args, Command, Effect};
 
-use crate::{is_rewrite, is_rewritten};
+use crate::is_rewrite;
 
 /// Reading more than this, twice, would make the agent wait. Larger edits go unchecked.
 const MOST_BYTES: u64 = 16 << 20;
@@ -47,7 +47,7 @@ pub fn expected(
             _ => *known = None,
         }
     };
-    for change in changes.files.iter().filter(|change| is_rewritten(change, commands)) {
+    for change in changes.files.iter().filter(|change| change.is_rewritten) {
         // Edit, run the tests, edit back: the file ends up as it was on purpose.
         let runs_between =
             |pair: &[usize]| commands[pair[0]..pair[1]].iter().any(|between| between.effects.is_empty());

@@ -7,7 +7,7 @@ mod landing;
 use std::path::Path;
 
 use anyhow::Result;
-use changes::{Changes, FileChange, Kind};
+use changes::{Changes, Kind};
 use hook::{
     Call, Canary, Context, Description, Finding, Guard, Moment, OnFailure, Problem, Status, Tool, ToolKind,
 };
@@ -122,7 +122,7 @@ fn before(context: &Context, call: &Call) -> Result<Verdict> {
     }
     let (editors, targets): (Vec<_>, Vec<_>) = unchecked(&changes, &commands, project).unzip();
     let Some(editor) = editors.first().filter(|_| config.mode == Mode::Advise) else {
-        if editors.is_empty() && changes.files.iter().any(|change| is_rewritten(change, &commands)) {
+        if editors.is_empty() && changes.files.iter().any(|change| change.is_rewritten) {
             context.exempt("already guarded");
         }
         return Ok(Verdict::Pass);
@@ -177,10 +177,6 @@ fn after(context: &Context, call: &Call, status: Status) -> Result<Verdict> {
 /// Restoring a file from git is not an attempt to change it.
 fn is_rewrite(effect: &Effect) -> bool {
     matches!(effect, Effect::Rewrite { by, .. } if !by.starts_with("git "))
-}
-
-fn is_rewritten(change: &FileChange, commands: &[Command]) -> bool {
-    change.commands.iter().all(|at| commands[*at].effects.iter().any(is_rewrite))
 }
 
 /// `awk ... in > out`. Fed by a pipe or by nothing, awk is generating a file instead.

@@ -16,7 +16,7 @@ pub enum Reference {
 }
 
 pub struct Language {
-    pub extensions: &'static str,
+    extensions: &'static str,
     /// File names of tests, less the extension. `*` stands for the source's.
     test_names: &'static str,
     /// Where a new test goes, if the project shows no habit: `{dir}` is the source's folder.
@@ -173,7 +173,11 @@ pub fn is_test_folder(name: &str) -> bool {
 impl Language {
     pub fn of(path: &Path) -> Option<&'static Self> {
         let extension = paths::extension(path);
-        LANGUAGES.iter().find(|language| lists(language.extensions, extension))
+        LANGUAGES.iter().find(|language| language.is_for(extension))
+    }
+
+    pub fn is_for(&self, extension: &str) -> bool {
+        lists(self.extensions, extension)
     }
 
     /// The stem of the source that a file called `stem` would be the test of.

@@ -6,6 +6,7 @@ mod exemptions;
 mod languages;
 mod search;
 mod source;
+mod suggestion;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -102,7 +103,7 @@ impl Guard for TddGuard {
         );
         let (untested, files) = without_test(context, &tree, sources.collect());
         let untested = if config.only_new { not_in_git(root, untested) } else { untested };
-        Ok(verdict(&untested, is_bulk, |source| tree.suggestion(source, &files)))
+        Ok(verdict(&untested, is_bulk, |source| suggestion::test_for(source, &config.tests, &files)))
     }
 
     fn examine(project: &Project, config: &Config) -> Vec<Problem> {
@@ -275,7 +276,7 @@ fn verdict(untested: &[Source], is_bulk: bool, suggest: impl Fn(&Source) -> Path
         return Verdict::Advise(Finding::new(BULK, message));
     }
     let tests = list_of(untested.iter().map(|source| paths::slashed(&suggest(source))));
-    let way = match first.language.extensions {
+    let way = match paths::extension(&first.path) {
         "rs" => {
             format!("Add a `#[cfg(test)]` module with a test in this same change, or write {tests} first")
         }

@@ -7,11 +7,17 @@ use std::{fs, thread};
 use aho_corasick::AhoCorasick;
 use project::{Class, files, paths};
 
-use crate::languages::{Language, is_test_folder, lists, stem};
+use crate::languages::{Language, stem};
 use crate::source::Source;
 
 /// A home directory opened as a project is not searched to its end.
 const MOST_ENTRIES: usize = 500_000;
+/// How many users of an internal file are looked at for a test.
+const MOST_USERS: usize = 8;
+const INLINE_TESTS: &str = "#[cfg(test)]\nmod ";
+
+/// The part of a file's text that counts, if any does.
+type Part = for<'t> fn(&Language, &Path, &'t str) -> Option<&'t str>;
 
 pub struct Tree<'t> {
     pub root: &'t Path,
@@ -42,10 +48,10 @@ impl Tree<'_> {
         has_code.then_some(text)
     }
 
-    /// Whether `test` is still the test of `source` that a search once found it to be.
-    pub fn confirms(&self, source: &Source, test: &Path) -> bool {
-        self.test_text(test, source.language)
-            .is_some_and(|text| self.fit(source, test).is_some() || uses(source, test, &text))
+    /// Whether the file that a search once found for `source` still names or uses it.
+    pub fn confirms(&self, source: &Source, found: &Path) -> bool {
+        let text = self.test_text(found, source.language);
+        text.is_some_and(|text| self.fit(source, found).is_some() || source.is_used_by(found, &text))
     }
 
     fn fit(&self, source: &Source, test: &Path) -> Option<usize> {
@@ -104,64 +110,98 @@ impl Tree<'_> {
         files
     }
 
-    /// The test of each source, if it has one among `files`.
+    /// For each source, the file that shows it is tested, if one is among `files`.
     pub fn search(&self, sources: &[Source], files: &[PathBuf]) -> Vec<Option<PathBuf>> {
-        let keywords = sources
-            .iter()
-            .enumerate()
-            .flat_map(|(at, source)| source.keywords().into_iter().map(move |word| (word, at)));
-        let (keywords, owners): (Vec<_>, Vec<_>) = keywords.unzip();
-        let Ok(finder) = AhoCorasick::new(&keywords) else { return vec![None; sources.len()] };
-        let mentioned_in = |text: &str| {
-            finder.find_overlapping_iter(text).map(|found| owners[found.pattern()]).collect::<BTreeSet<_>>()
-        };
+        let mut found = self.own_tests(sources, files);
+        let is_open = |at: &usize| found[*at].is_none() && sources[*at].is_internal;
+        let open: Vec<_> = (0..sources.len()).filter(is_open).collect();
+        let internal: Vec<_> = open.iter().map(|at| &sources[*at]).collect();
+        let users = self.referrers(&internal, files, MOST_USERS, |language, file, text| {
+            (!language.is_test(file)).then_some(text)
+        });
 
+        let (mut tested, mut others) = (BTreeSet::new(), Vec::new());
+        for user in users.iter().flatten().collect::<BTreeSet<_>>() {
+            let Some((language, text)) =
+                Language::of(user).and_then(|it| Some((it, self.test_text(user, it)?)))
+            else {
+                continue;
+            };
+            if language.has_inline_test(&text) {
+                tested.insert(user);
+            } else {
+                others.push(Source::new(user, language, &text));
+            }
+        }
+        tested.extend(
+            others
+                .iter()
+                .zip(self.own_tests(&others, files))
+                .filter(|(_, test)| test.is_some())
+                .map(|(it, _)| &it.path),
+        );
+        for (at, users) in open.into_iter().zip(&users) {
+            found[at] = users.iter().find(|user| tested.contains(user)).cloned();
+        }
+        found
+    }
+
+    fn own_tests(&self, sources: &[Source], files: &[PathBuf]) -> Vec<Option<PathBuf>> {
+        let Some(keywords) = Keywords::of(sources) else { return Vec::new() };
         let mut alike = vec![Vec::new(); sources.len()];
         for file in files {
-            mentioned_in(&file.to_string_lossy()).into_iter().for_each(|at| alike[at].push(file));
+            keywords.sources_in(&file.to_string_lossy()).into_iter().for_each(|at| alike[at].push(file));
         }
         let mut found: Vec<_> =
             sources.iter().zip(alike).map(|(source, alike)| self.named_test(source, &alike)).collect();
+        let open: Vec<_> =
+            sources.iter().zip(&found).filter(|(_, test)| test.is_none()).map(|(source, _)| source).collect();
+        let importers = self.referrers(&open, files, 1, test_part);
+        for (test, importers) in found.iter_mut().filter(|test| test.is_none()).zip(importers) {
+            *test = importers.into_iter().next();
+        }
+        found
+    }
 
-        let languages: BTreeMap<_, _> = sources
-            .iter()
-            .zip(&found)
-            .filter(|(_, test)| test.is_none())
-            .map(|(it, _)| (it.language.extensions, it.language))
-            .collect();
-        let may_hold_tests = |file: &'_ PathBuf| {
-            languages.values().copied().find(|language| {
-                is_test_in(language, file) || (language.extensions == "rs" && paths::extension(file) == "rs")
-            })
-        };
+    /// For each source, about `most` of the files whose `part` uses it. Reading them is the slow step, so it is shared out.
+    fn referrers(
+        &self,
+        sources: &[&Source],
+        files: &[PathBuf],
+        most: usize,
+        part: Part,
+    ) -> Vec<Vec<PathBuf>> {
+        let Some(keywords) = Keywords::of(sources.iter().copied()) else { return Vec::new() };
         let read = |files: &[PathBuf]| {
-            let mut found = found.clone();
-            for (test, language) in files.iter().filter_map(|file| Some((file, may_hold_tests(file)?))) {
-                let Some(text) = self.test_text(test, language) else { continue };
-                for at in mentioned_in(&text) {
-                    if found[at].is_none()
+            let mut found = vec![Vec::new(); sources.len()];
+            for (file, language) in files.iter().filter_map(|file| Some((file, Language::of(file)?))) {
+                let is_wanted = |at: usize| {
+                    found[at].len() < most
                         && std::ptr::eq(sources[at].language, language)
-                        && uses(&sources[at], test, &text)
-                    {
-                        found[at] = Some(test.clone());
-                    }
-                }
-                if found.iter().all(Option::is_some) {
-                    break;
-                }
+                        && sources[at].path != *file
+                };
+                let is_worth_reading =
+                    (0..sources.len()).any(is_wanted) && part(language, file, INLINE_TESTS).is_some();
+                let Some(text) = is_worth_reading.then(|| self.test_text(file, language)).flatten() else {
+                    continue;
+                };
+                let text = part(language, file, &text).unwrap_or_default();
+                let uses = |at: &usize| is_wanted(*at) && sources[*at].is_used_by(file, text);
+                let used: Vec<_> = keywords.sources_in(text).into_iter().filter(uses).collect();
+                used.into_iter().for_each(|at| found[at].push(file.clone()));
             }
             found
         };
         let share =
             files.len().div_ceil(thread::available_parallelism().map_or(1, usize::from).min(8)).max(256);
-        let shares: Vec<_> = thread::scope(|scope| {
+        thread::scope(|scope| {
             let readers: Vec<_> = files.chunks(share).map(|files| scope.spawn(|| read(files))).collect();
-            readers.into_iter().flat_map(|reader| reader.join()).collect()
-        });
-        for (at, test) in shares.into_iter().flat_map(|share| share.into_iter().enumerate()) {
-            found[at] = found[at].take().or(test);
-        }
-        found
+            let mut found = vec![Vec::new(); sources.len()];
+            for share in readers.into_iter().flat_map(|reader| reader.join()) {
+                found.iter_mut().zip(share).for_each(|(all, more)| all.extend(more));
+            }
+            found
+        })
     }
 
     /// A test named after `source`, unless another file of that name has the better claim to it.
@@ -177,56 +217,39 @@ impl Tree<'_> {
         };
         alike.iter().find(is_its_test).map(|test| test.to_path_buf())
     }
-
-    /// Where to write the test of `source`: as the nearest other test is placed and named, if there is one.
-    pub fn suggestion(&self, source: &Source, files: &[PathBuf]) -> PathBuf {
-        if let Some(template) = self.templates.iter().find(|template| !template.contains('*')) {
-            return fill(template, &source.path);
-        }
-        let (language, name) = (source.language, stem(&source.path));
-        let shared =
-            |test: &Path| test.iter().zip(&source.path).take_while(|(theirs, ours)| theirs == ours).count();
-        let tests = files.iter().filter(|file| {
-            lists(language.extensions, paths::extension(file)) && language.subject(stem(file)).is_some()
-        });
-        let habit = tests
-            .max_by_key(|test| (shared(test), std::cmp::Reverse(test.iter().count())))
-            .filter(|_| !language.tests_whole_package);
-        let usual = fill(language.usual_test, &source.path);
-        let usual =
-            if lists("vue svelte", paths::extension(&usual)) { usual.with_extension("ts") } else { usual };
-        let (Some(habit), false) = (habit, paths::slashed(&usual).contains("src/main/")) else {
-            return paths::slashed(&usual).replacen("src/main/", "src/test/", 1).into();
-        };
-        let test_stem = language
-            .test_stems(name)
-            .zip(language.test_stems(language.subject(stem(habit)).unwrap_or_default()));
-        let test_stem = test_stem
-            .filter(|(_, theirs)| theirs == stem(habit))
-            .map(|(ours, _)| ours)
-            .next()
-            .unwrap_or_default();
-        let folder = match paths::names(habit).position(is_test_folder) {
-            Some(at) if paths::names(habit).nth(at) == Some("__tests__") => source.folder().join("__tests__"),
-            Some(at) => habit.iter().take(at + 1).collect(),
-            None => source.folder().into(),
-        };
-        folder.join(format!("{test_stem}.{}", paths::extension(&usual)))
-    }
 }
 
 fn is_test_in(language: &Language, file: &Path) -> bool {
     let is_named = || language.subject(stem(file)).is_some();
-    lists(language.extensions, paths::extension(file))
+    language.is_for(paths::extension(file))
         && if language.tests_whole_package { is_named() } else { language.is_test(file) }
 }
 
-/// In a Rust file that is not all tests, only the test module counts.
-fn uses(source: &Source, test: &Path, text: &str) -> bool {
-    let tests = if source.language.is_test(test) {
-        Some(text)
-    } else {
-        text.split_once("#[cfg(test)]\nmod ").map(|split| split.1)
-    };
-    tests.is_some_and(|tests| source.is_used_by(test, tests))
+/// The part of a file that is tests. In a Rust source file, that is its test module.
+fn test_part<'t>(language: &Language, file: &Path, text: &'t str) -> Option<&'t str> {
+    match is_test_in(language, file) {
+        true => Some(text),
+        false if language.is_for("rs") => text.split_once(INLINE_TESTS).map(|split| split.1),
+        false => None,
+    }
+}
+
+/// Finds in one pass which of many sources a text may be about.
+struct Keywords {
+    finder: AhoCorasick,
+    owners: Vec<usize>,
+}
+
+impl Keywords {
+    /// `None` if there are no sources.
+    fn of<'s>(sources: impl IntoIterator<Item = &'s Source>) -> Option<Self> {
+        let owned =
+            |(at, source): (usize, &Source)| source.keywords().into_iter().map(move |word| (word, at));
+        let (words, owners): (Vec<_>, Vec<_>) = sources.into_iter().enumerate().flat_map(owned).unzip();
+        Some(Self { finder: AhoCorasick::new(&words).ok().filter(|_| !words.is_empty())?, owners })
+    }
+
+    fn sources_in(&self, text: &str) -> BTreeSet<usize> {
+        self.finder.find_overlapping_iter(text).map(|found| self.owners[found.pattern()]).collect()
+    }
 }

@@ -23,6 +23,8 @@ pub struct Source {
     pub language: &'static Language,
     /// The names that it offers to other files.
     symbols: Vec<String>,
+    /// By its language's custom it is reached through other code, and so is tested through that.
+    pub is_internal: bool,
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -48,7 +50,7 @@ impl Source {
             |line: &&str| line.starts_with([' ', '\t']) && (line.contains("fn ") || line.contains("fun "));
         let symbols =
             language.code(text).filter(|line| !is_method(line)).filter_map(declared).take(64).collect();
-        Self { path: path.into(), language, symbols }
+        Self { path: path.into(), language, symbols, is_internal: is_internal(path, language, text) }
     }
 
     pub fn folder(&self) -> &Path {
@@ -61,10 +63,21 @@ impl Source {
         if is_entry { self.folder().into() } else { self.path.with_extension("") }
     }
 
+    /// For a Rust crate's root, the folder of its integration tests, which all run through it.
+    fn crate_tests(&self) -> Option<PathBuf> {
+        (self.path.ends_with("src/main.rs") || self.path.ends_with("src/lib.rs"))
+            .then(|| self.folder().with_file_name("tests"))
+    }
+
     /// A test that refers to it holds at least one of these.
     pub fn keywords(&self) -> Vec<String> {
-        let own = [stem(&self.path).to_string(), paths::file_name(&self.module()).into()];
-        own.into_iter().chain(self.symbols.iter().cloned()).filter(|word| !word.is_empty()).collect()
+        let package = Some(paths::file_name(&self.module()).to_string()).filter(|name| !name.is_empty());
+        let own = [stem(&self.path).to_string(), package.unwrap_or_else(|| "_test.".into())];
+        own.into_iter()
+            .chain(self.crate_tests().map(|_| "tests".into()))
+            .chain(self.symbols.iter().cloned())
+            .filter(|word| !word.is_empty())
+            .collect()
     }
 
     /// How well `test` fits by name and place alone: the folders that they share, if it fits at all.
@@ -72,6 +85,9 @@ impl Source {
         let (own_stem, module) = (stem(&self.path), self.module());
         if self.language.tests_whole_package {
             return (test.parent()? == self.folder()).then_some(usize::MAX);
+        }
+        if self.crate_tests().is_some_and(|tests| test.starts_with(tests)) {
+            return Some(1);
         }
         let mut theirs = topics(test.parent()?);
         let subject = match self.language.subject(stem(test)).unwrap_or(stem(test)) {
@@ -187,8 +203,23 @@ impl Source {
     }
 }
 
+fn is_internal(path: &Path, language: &Language, text: &str) -> bool {
+    let declares = |line: &&str| line.split_whitespace().any(|word| lists(language.declares, word));
+    let declaration = language.code(text).find(declares).unwrap_or_default();
+    let is = |modifiers| declaration.split_whitespace().any(|word| lists(modifiers, word));
+    let is_hidden = match paths::extension(path) {
+        "py" => stem(path).starts_with('_') && !stem(path).ends_with('_'),
+        "java" | "cs" => !is("public"),
+        "rs" => !is("pub"),
+        _ => false,
+    };
+    is_hidden
+        || is("abstract trait internal")
+        || paths::names(path).any(|name| lists("internal Internal", name))
+}
+
 /// The folders of a path that name a subject. `Shop.Tests` is about `Shop`.
-fn topics(folder: &Path) -> Vec<&str> {
+pub fn topics(folder: &Path) -> Vec<&str> {
     let named = paths::names(folder).map(|name| {
         if is_test_folder(name) { name.rsplit_once('.').map_or("", |split| split.0) } else { name }
     });

@@ -16,7 +16,7 @@ impl Ledger<'_> {
             self.command = Some(position);
             command.effects.iter().for_each(|effect| self.apply(effect));
         }
-        (self.command, self.in_bulk) = (None, false);
+        (self.command, self.in_bulk, self.is_rewrite) = (None, false, false);
         if !script.understood {
             self.cannot_tell(
                 &Word::unknown("(a part of the command that could not be read)"),
@@ -27,6 +27,7 @@ impl Ledger<'_> {
     }
 
     fn apply(&mut self, effect: &Effect) {
+        self.is_rewrite = matches!(effect, Effect::Rewrite { .. });
         match effect {
             Effect::Write { target, append, content } => {
                 let new = self.recipe_for(content);

@@ -15,6 +15,7 @@ pub struct Ledger<'p> {
     /// What the changes made next are put down to.
     pub command: Option<usize>,
     pub in_bulk: bool,
+    pub is_rewrite: bool,
     positions: BTreeMap<PathBuf, usize>,
     /// Links that this call makes, and what they point to.
     links: BTreeMap<PathBuf, PathBuf>,
@@ -28,6 +29,7 @@ impl<'p> Ledger<'p> {
             walk: Walk::new(project),
             command: None,
             in_bulk: false,
+            is_rewrite: false,
             positions,
             links,
         }
@@ -157,6 +159,7 @@ impl<'p> Ledger<'p> {
                 kind,
                 is_folder: false,
                 in_bulk: true,
+                is_rewritten: true,
                 source: None,
                 unchecked_edit: None,
                 commands: Vec::new(),
@@ -166,6 +169,7 @@ impl<'p> Ledger<'p> {
         });
         let change = &mut files[at];
         change.in_bulk &= self.in_bulk;
+        change.is_rewritten &= self.is_rewrite;
         change.commands.extend(self.command.filter(|command| change.commands.last() != Some(command)));
         change
     }

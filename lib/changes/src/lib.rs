@@ -20,8 +20,8 @@ use project::{Project, config, files, paths};
 use shell::{Script, Word};
 
 pub use earlier::Earlier;
-use ledger::Ledger;
 pub use glob::Walk;
+use ledger::Ledger;
 pub use result::After;
 use result::Recipe;
 pub use script::script_of;
@@ -49,6 +49,8 @@ pub struct FileChange {
     pub in_bulk: bool,
     /// The file that it is a renamed or copied version of, unchanged.
     pub source: Option<PathBuf>,
+    /// Nothing happens to it but edits in place, as by `sed -i`.
+    pub is_rewritten: bool,
     /// The program that edits it in a way that succeeds when the pattern misses.
     pub unchecked_edit: Option<String>,
     /// The commands that touch it, as positions in the script.

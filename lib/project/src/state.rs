@@ -13,7 +13,8 @@ use crate::{Project, files, paths};
 
 /// The folder's name is the version of every format in it.
 const VERSION: &str = "v1";
-const SESSION_LIFE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
+const DAY: Duration = Duration::from_hours(24);
+const SESSION_LIFE: Duration = Duration::from_hours(14 * 24);
 
 /// FNV-1a. It names files that outlast a release, which rules out the standard library's hasher.
 pub fn digest(bytes: &[u8]) -> u64 {
@@ -58,18 +59,23 @@ impl State {
         self.shared(&format!("sessions/{}/{name}", folder_for(id)))
     }
 
-    /// Deletes the agent sessions that nothing was written to for two weeks.
+    /// Deletes the agent sessions that nothing was written to for two weeks. It looks once a day.
     pub fn prune(&self) {
-        let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
-        let is_old = |entry: fs::DirEntry| {
-            let written = entry.metadata().and_then(|metadata| metadata.modified());
-            written.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SESSION_LIFE))
+        let is_older = |path: &Path, limit| {
+            let written = path.metadata().and_then(|metadata| metadata.modified());
+            written.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > limit))
         };
+        let mark = self.shared("pruned").path;
+        if (mark.exists() && !is_older(&mark, DAY)) || File::create(&mark).is_err() {
+            return;
+        }
+        let entries =
+            |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
         for session in entries(&self.shared("sessions").path) {
-            let folder = session.path();
-            if is_old(session) && entries(&folder).all(is_old) {
+            if is_older(&session, SESSION_LIFE) && entries(&session).all(|file| is_older(&file, SESSION_LIFE))
+            {
                 // Whatever is left is tried again next time.
-                let _ = fs::remove_dir_all(folder);
+                let _ = fs::remove_dir_all(session);
             }
         }
     }

@@ -1,0 +1,48 @@
+//! Where to write a missing test: placed and named as the project's nearest other test is.
+
+use std::path::{Path, PathBuf};
+
+use project::paths;
+
+use crate::languages::{is_test_folder, lists, stem};
+use crate::search::fill;
+use crate::source::{Source, topics};
+
+pub fn test_for(source: &Source, templates: &[String], files: &[PathBuf]) -> PathBuf {
+    if let Some(template) = templates.iter().find(|template| !template.contains('*')) {
+        return fill(template, &source.path);
+    }
+    let mut usual = fill(source.language.usual_test, &source.path);
+    if lists("vue svelte", paths::extension(&usual)) {
+        usual.set_extension("ts");
+    }
+    if let Some((module, package)) = paths::slashed(&usual).split_once("src/main/") {
+        return format!("{module}src/test/{package}").into();
+    }
+    let by_habit =
+        (!source.language.tests_whole_package).then(|| by_habit(source, files, paths::extension(&usual)));
+    by_habit.flatten().unwrap_or(usual)
+}
+
+fn by_habit(source: &Source, files: &[PathBuf], extension: &str) -> Option<PathBuf> {
+    let (language, ours) = (source.language, topics(source.folder()));
+    let nearness = |test: &&PathBuf| {
+        let theirs = topics(test.parent().unwrap_or(Path::new("")));
+        let shared_start = test.iter().zip(&source.path).take_while(|(theirs, ours)| theirs == ours).count();
+        (shared_start, theirs.iter().all(|topic| ours.contains(topic)), theirs.len())
+    };
+    let tests = files
+        .iter()
+        .filter(|file| language.is_for(paths::extension(file)) && language.subject(stem(file)).is_some());
+    let model = tests.max_by_key(nearness)?;
+    let mut names =
+        language.test_stems(stem(&source.path)).zip(language.test_stems(language.subject(stem(model))?));
+    let (name, _) = names.find(|(_, theirs)| theirs == stem(model))?;
+    let folder = match paths::names(model).position(is_test_folder) {
+        _ if paths::names(model).any(|name| name == "__tests__") => source.folder().join("__tests__"),
+        Some(_) if nearness(&model).1 => model.parent()?.into(),
+        Some(at) => model.iter().take(at + 1).collect(),
+        None => source.folder().into(),
+    };
+    Some(folder.join(format!("{name}.{extension}")))
+}
