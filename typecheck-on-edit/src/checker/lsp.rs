@@ -136,6 +136,21 @@ impl Lsp {
         self.send(json!({"id": id, "result": result}))
     }
 
+    fn open(&mut self, file: &Path, text: &str) -> Result<()> {
+        let language = match paths::extension(file) {
+            "py" | "pyi" => "python",
+            "ts" | "mts" | "cts" => "typescript",
+            "tsx" => "typescriptreact",
+            "jsx" => "javascriptreact",
+            _ => "javascript",
+        };
+        self.open.insert(file.into());
+        self.counter += 1;
+        let document =
+            json!({"uri": uri(file), "version": self.counter, "languageId": language, "text": text});
+        self.tell("textDocument/didOpen", json!({"textDocument": document}))
+    }
+
     fn ask_about(&mut self, method: &str, files: &[&Path]) -> Result<Vec<Value>> {
         let params: Vec<_> = files.iter().map(|file| json!({"textDocument": {"uri": uri(file)}})).collect();
         self.ask(method, &params, LONGEST_ANSWER)
@@ -177,25 +192,19 @@ impl Session for Lsp {
     }
 
     fn show(&mut self, file: &Path, text: &str) -> Result<()> {
+        if !self.is_open(file) {
+            self.open(file, text)?;
+            // Pyright looks again at a file's importers on a change, but not on an opening.
+            if !matches!(self.dialect, Dialect::Pyright(_)) {
+                return Ok(());
+            }
+        }
         self.counter += 1;
-        let mut document = json!({"uri": uri(file), "version": self.counter});
-        if !self.open.insert(file.into()) {
-            return self.tell(
-                "textDocument/didChange",
-                json!({"textDocument": document, "contentChanges": [{"text": text}]}),
-            );
-        }
-        document["text"] = text.into();
-        document["languageId"] = match paths::extension(file) {
-            "py" | "pyi" => "python",
-            "ts" | "mts" | "cts" => "typescript",
-            "tsx" => "typescriptreact",
-            "jsx" => "javascriptreact",
-            "json" => "json",
-            _ => "javascript",
-        }
-        .into();
-        self.tell("textDocument/didOpen", json!({"textDocument": document}))
+        let document = json!({"uri": uri(file), "version": self.counter});
+        self.tell(
+            "textDocument/didChange",
+            json!({"textDocument": document, "contentChanges": [{"text": text}]}),
+        )
     }
 
     fn is_open(&self, file: &Path) -> bool {
@@ -224,7 +233,7 @@ impl Session for Lsp {
         }
         let closed: Vec<_> = files.into_iter().filter(|(file, _)| !self.is_open(file)).collect();
         for (file, snapshot) in &closed {
-            self.show(file, &snapshot.text()?)?;
+            self.open(file, &snapshot.text()?)?;
         }
         let errors = self.pull(&paths)?;
         closed.iter().try_for_each(|(file, _)| self.close(file))?;

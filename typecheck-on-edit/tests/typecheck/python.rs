@@ -25,6 +25,12 @@ fn check(shop: &Shop, [assignment, returned, import]: [&str; 3]) {
     shop.write("shop/tax.py", "rate = 1\n");
     let answer = shop.edit("shop/bill.py", "n: int", "m: int = rate\nn: str");
     assert_eq!(listed(&answer), [format!("shop/bill.py:3 {assignment}")]);
+    // The server has a baseline for this file from the disk, so it is opened with its new text.
+    shop.edit("shop/price.py", "def price", "def other() -> None: ...\ndef price").is_silent();
+    assert_eq!(
+        listed(&shop.save("shop/cart.py", "def price() -> str:\n    return ''\n")),
+        [format!("page.py:4 {assignment}")]
+    );
     assert_eq!(listed(&shop.run_bash("rm shop/tax.py")), [format!("shop/bill.py:1 {import}")]);
     for skipped in ["legacy/a.py", "test_price.py"] {
         shop.save(skipped, "n: int = ''\n").is_silent();
