@@ -5,7 +5,7 @@ use shell::{Args, Command, Word};
 use crate::words::{Words, lists};
 
 const INTERPRETERS: &str = "bash sh zsh dash ksh source . node tsx ts-node deno ruby php perl py sail";
-const PACKAGE_RUNNERS: &str = "pnpm yarn bun";
+const PACKAGE_RUNNERS: &str = "npm pnpm yarn bun";
 const RUNNER_OPTIONS: &str = "m o O r W X C F d require import filter dir cwd env-file";
 
 #[derive(Clone, Copy)]

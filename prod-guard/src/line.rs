@@ -1,6 +1,8 @@
 //! Judges a line of shell, one command at a time.
 
-use anyhow::Result;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
 use hook::{Context, Guard, Verdict};
 use shell::Command;
 
@@ -14,6 +16,9 @@ const NEVER_GATED: &str = "cat cd cp cut diff echo file find grep head less ls m
 
 /// The question names three; past that, looking further only costs time.
 const MOST_DANGERS: usize = 4;
+
+/// A loop over thousands of folders asks git as often. The host's own timeout would let the line run.
+const LIMIT: Duration = Duration::from_secs(4);
 
 /// One command, with what the same line runs before it.
 #[derive(Clone, Copy)]
@@ -39,8 +44,9 @@ pub fn judge(context: &Context, commands: &[Command]) -> Result<Verdict> {
         }
         Err(error) => return Err(error),
     };
-    let mut dangers = Vec::new();
+    let (mut dangers, started) = (Vec::new(), Instant::now());
     for (position, command) in commands.iter().enumerate() {
+        ensure!(started.elapsed() < LIMIT, "the line holds too many commands to check in {LIMIT:?}");
         let step = Step { context, command, earlier: &commands[..position] };
         if let Some(finding) = promotion::judge(step)? {
             return Ok(Verdict::Deny(finding));

@@ -12,8 +12,7 @@ use crate::loss;
 use crate::words::{Words, lists};
 
 pub const CODE: &str = "delete";
-const SAFER: &str =
-    "Commit or `git stash -u` it first, move it to a temporary folder, or name only what should go.";
+const SAFER: &str = "Move it aside with `mv` instead, or name only what should go.";
 
 pub fn judge(step: Step) -> Result<Option<Danger>> {
     let (command, program) = (step.command, step.command.program());

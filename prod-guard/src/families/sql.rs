@@ -4,14 +4,14 @@ use std::path::Path;
 
 use shell::{Args, Word};
 
-use super::statements::first_loss;
+use super::statements::{Database, first_loss};
 use super::test_data::is_test_name;
 use crate::call::Call;
 use crate::danger::Danger;
 use crate::line::Step;
 use crate::loss;
 
-const DUMP: &str = "Take a dump first, or try it between BEGIN and ROLLBACK.";
+const DUMP: &str = "Take a dump first, or narrow it to the rows that should go.";
 
 struct Client {
     programs: &'static str,
@@ -32,15 +32,11 @@ const fn client(
 }
 
 const POSTGRES: &str = "h host p port U username f file v set o F P L";
+const MYSQL: &str = "mysql mariadb mycli mysqlsh mysqladmin";
 const FILE_CLIENTS: &str = "sqlite3 sqlite duckdb";
 const CLIENTS: &[Client] = &[
     client("psql pgcli dropdb", "c command", "d dbname", POSTGRES),
-    client(
-        "mysql mariadb mycli mysqlsh mysqladmin",
-        "e execute",
-        "D database",
-        "h host P port u user S socket",
-    ),
+    client(MYSQL, "e execute", "D database", "h host P port u user S socket"),
     client("sqlcmd", "Q q query", "d", "S U P i o"),
     client("clickhouse-client clickhouse", "q query", "d database", "h host port u user password"),
     client("cockroach cqlsh", "e execute", "d database k keyspace", "host url u p"),
@@ -60,18 +56,24 @@ pub fn judge(step: Step, call: &Call) -> Option<Danger> {
         _ => args.value(client.database).or(operands.split_off_first()),
     };
 
+    let is_test = database.map(Word::text).or_else(|| call.variable("PGDATABASE")).is_some_and(is_test_name);
     let loses = if call.is("dropdb mysqladmin") {
-        format!("the database {} and its data", database?.text().rsplit(['/', '@']).next()?)
+        let name = database.filter(|_| !is_test)?.text().rsplit(['/', '@']).next()?;
+        format!("the database {name} and its data")
     } else {
         let given = args.values(client.script).chain(operands.iter().filter(|_| is_embedded));
         let scripts: Vec<_> = given.map(Word::to_string).chain(call.command.stdin_text()).collect();
         // Several `-c` options share one session, and so one transaction.
         let script = scripts.join("\n;\n");
-        if call.is("mongosh mongo") { mongo_loss(&script)?.into() } else { first_loss(&script)? }
+        match call.is("mongosh mongo") {
+            true => mongo_loss(&script).filter(|_| !is_test)?.into(),
+            false => {
+                first_loss(&script, Database { is_test, commits_schema_changes: client.programs == MYSQL })?
+            }
+        }
     };
-    let name = database.map(Word::text).or_else(|| call.variable("PGDATABASE"));
-    if name.is_some_and(is_test_name) || (is_embedded && holds_nothing(step, database)) {
-        return step.spared("a test or scratch database");
+    if is_embedded && holds_nothing(step, database) {
+        return step.spared("a scratch database");
     }
     Some(Danger::new("sql", call.name, &loses, DUMP))
 }

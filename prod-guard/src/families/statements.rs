@@ -1,9 +1,17 @@
 //! Finds the statement in a SQL script that destroys data.
 
-use super::test_data::is_test_name;
+use super::test_data::{is_scratch_name, is_test_name};
+
+#[derive(Clone, Copy, Default)]
+pub struct Database {
+    /// In a test database, only dropping some other database counts.
+    pub is_test: bool,
+    /// MySQL commits at each DROP, TRUNCATE or ALTER, so no ROLLBACK undoes one.
+    pub commits_schema_changes: bool,
+}
 
 /// What the first destructive statement loses, unless the script rolls it back.
-pub fn first_loss(script: &str) -> Option<String> {
+pub fn first_loss(script: &str, database: Database) -> Option<String> {
     let tokens = tokens(script);
     let tokens: Vec<&str> = tokens.iter().map(String::as_str).collect();
     let mut created = Vec::new();
@@ -21,8 +29,13 @@ pub fn first_loss(script: &str) -> Option<String> {
                 created.push(*name)
             }
             _ => {
-                let precious = |name: &str| !created.contains(&name) && !is_test_name(name);
+                let precious = |name: &str| match statement {
+                    ["drop", "database", ..] => !is_test_name(name),
+                    _ => !database.is_test && !created.contains(&name) && !is_scratch_name(name),
+                };
                 uncommitted = uncommitted.or_else(|| loss(statement, &precious));
+                in_transaction &= !(database.commits_schema_changes
+                    && matches!(statement, ["drop" | "truncate" | "alter", ..]));
                 if uncommitted.is_some() && !in_transaction {
                     break;
                 }
@@ -109,7 +122,7 @@ fn tokens(script: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::first_loss;
+    use super::*;
 
     #[test]
     fn names_what_a_script_destroys() {
@@ -130,7 +143,7 @@ mod tests {
             ("explain analyze delete from orders", "every row of orders"),
             ("use shop\nGO\ndrop table [dbo].[orders]", "the table dbo.orders and its data"),
         ] {
-            assert_eq!(first_loss(script).as_deref(), Some(loses), "{script}");
+            assert_eq!(first_loss(script, Database::default()).as_deref(), Some(loses), "{script}");
         }
     }
 
@@ -148,7 +161,7 @@ mod tests {
             "drop database if exists shop_test with (force)",
             "create function wipe() returns void as $$ select 1; truncate orders; $$ language sql",
         ] {
-            assert_eq!(first_loss(script), None, "{script}");
+            assert_eq!(first_loss(script, Database::default()), None, "{script}");
         }
     }
 }

@@ -64,23 +64,47 @@ impl Preparation {
     }
 }
 
-/// Whether the line first moves somebody's work to, or into, `target`.
-pub fn moves_work_into(step: Step, target: &Path) -> bool {
-    let place =
-        |word: &Word| word.known().map(PathBuf::from).or_else(|| word.within()).map(|it| paths::resolve(&it));
-    step.earlier.iter().flat_map(|command| &command.effects).any(|effect| {
-        let (from, to) = match effect {
-            Effect::Move { from, to, .. } => (from, to),
-            // Deleting through a new link reaches what it points at.
-            Effect::Link { at, .. } => {
-                return place(at).is_some_and(|at| target.starts_with(&at) && target != at);
+/// What the line first moves to or into `target`, and does not take out again. Scratch does not count.
+pub fn moved_into<'a>(step: Step<'a>, target: &Path) -> Vec<&'a Word> {
+    let mut moved = Vec::new();
+    for effect in step.earlier.iter().flat_map(|command| &command.effects) {
+        match effect {
+            Effect::Move { from, to, .. } => {
+                let source = place(from);
+                let Some(to) = place(to) else { continue };
+                let name = paths::file_name(Path::new(from.text()));
+                let lands = if to.is_dir() && from.known().is_some() { to.join(name) } else { to };
+                let arrives = lands.starts_with(target) || target.starts_with(&lands);
+                if arrives && !source.as_ref().is_some_and(|it| is_disposable(&step.context.project, it)) {
+                    moved.push(from);
+                } else if !arrives && source.is_some_and(|source| source.starts_with(target)) {
+                    moved.pop();
+                }
             }
-            _ => return false,
-        };
-        let Some(to) = place(to) else { return false };
-        let lands = if to.is_dir() { to.join(paths::file_name(Path::new(from.text()))) } else { to.clone() };
-        let reaches = lands.starts_with(target)
-            || target.starts_with(if from.known().is_some() { &lands } else { &to });
-        reaches && !place(from).is_some_and(|from| is_disposable(&step.context.project, &from))
+            // Deleting through a new link reaches what it points at.
+            Effect::Link { source, at, .. }
+                if place(at).is_some_and(|at| target.starts_with(&at) && target != at) =>
+            {
+                moved.push(source);
+            }
+            _ => {}
+        }
+    }
+    moved
+}
+
+/// Whether the line is sure to have moved `file` away first, as in `mv old/* new/ && rm -r old`.
+pub fn is_moved_away(step: Step, file: &Path) -> bool {
+    let certain = step.earlier.iter().filter(|command| command.decides_status && command.program() == "mv");
+    certain.flat_map(|command| &command.effects).any(|effect| {
+        let Effect::Move { from, .. } = effect else { return false };
+        let Some(below) = place(from).and_then(|from| file.strip_prefix(from).ok()) else { return false };
+        let is_visible = paths::names(below).next().is_some_and(|name| !name.starts_with('.'));
+        let takes_all = from.within().is_some_and(|folder| folder.join("*") == Path::new(from.text()));
+        from.known().is_some() || (takes_all && is_visible)
     })
+}
+
+fn place(word: &Word) -> Option<PathBuf> {
+    word.known().map(PathBuf::from).or_else(|| word.within()).map(|path| paths::resolve_parent(&path))
 }

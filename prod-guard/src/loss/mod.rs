@@ -17,7 +17,7 @@ use project::{Class, paths};
 use shell::Word;
 
 use self::disposable::{has_disposable_name, is_disposable};
-use self::earlier::{Preparation, moves_work_into};
+use self::earlier::{Preparation, moved_into};
 pub use self::status::{Entry, Work};
 use self::tally::Tally;
 use crate::git_call::{GitCall, top_of};
@@ -30,7 +30,7 @@ pub fn of_deleting(step: Step, targets: &[Word], reaches: &dyn Fn(&Path) -> bool
     let project = &step.context.project;
     let mut present = Vec::new();
     for target in targets {
-        if is_disposable_target(step, target) {
+        if is_disposable_target(step, target) && !receives_existing_work(step, target) {
             step.context.exempt("scratch or build output");
             continue;
         }
@@ -112,6 +112,13 @@ pub fn is_disposable_target(step: Step, target: &Word) -> bool {
     in_temp || by_place || (!is_placed && has_disposable_name(target.text()))
 }
 
+/// Even scratch is a loss once the line has moved into it something that is on the disk now.
+fn receives_existing_work(step: Step, target: &Word) -> bool {
+    let exists = |source: &&Word| source.known().is_some_and(|path| Path::new(path).exists());
+    target.known().is_some()
+        && place_of(target).is_some_and(|place| moved_into(step, &place).iter().any(exists))
+}
+
 /// The path itself, or the folder that a pattern or a partly known path is sure to be in.
 fn place_of(target: &Word) -> Option<PathBuf> {
     match target.known() {
@@ -147,7 +154,7 @@ fn locate(step: Step, target: &Word) -> Result<PathBuf, String> {
     };
     if !project.root().is_dir() {
         Err(format!("whatever is in {shown}, which is not on this disk to check"))
-    } else if moves_work_into(step, &place) {
+    } else if !moved_into(step, &place).is_empty() {
         Err(format!("whatever this line first moves into {shown}"))
     } else {
         Ok(place)

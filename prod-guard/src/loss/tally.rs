@@ -8,7 +8,7 @@ use anyhow::Result;
 use project::paths;
 
 use super::disposable::{is_disposable, is_generated_if_ignored};
-use super::earlier::Preparation;
+use super::earlier::{Preparation, is_moved_away};
 use super::status::{self, Entry, Work};
 use super::throwaway::{MOST_FILES, Throwaways};
 use crate::git_call::top_of;
@@ -152,7 +152,7 @@ impl<'a> Tally<'a> {
     }
 
     fn count(&mut self, file: &Path) {
-        if self.files.len() <= MOST_FILES && (self.reaches)(file) {
+        if self.files.len() <= MOST_FILES && (self.reaches)(file) && !is_moved_away(self.step, file) {
             self.files.push(file.into());
         }
     }

@@ -129,6 +129,7 @@ fn where_it_cannot_tell_it_asks() {
         cat list.txt | xargs rm -rf
         mv ~/thesis docs/ && rm -rf docs
         mv ~/thesis old && rm -rf old
+        mv ~/thesis /tmp/probe && rm -rf /tmp/probe
         cd /tmp/absent-folder; rm -rf config
         ssh web rm -rf /srv/uploads
         docker exec db sh -c 'rm -rf /var/lib/postgresql/data'
@@ -144,6 +145,20 @@ fn where_it_cannot_tell_it_asks() {
     let payload = elsewhere.host.payload(&elsewhere).unwrap().to_string();
     let answer = Sandbox::send_to(&mut project.command(BINARY), payload.as_bytes());
     answer.asks("prod-guard/delete").saying("docs, which is not on this disk");
+}
+
+#[test]
+fn what_the_line_moves_out_first_is_not_lost() {
+    let project = dirty_project();
+    is_silent(
+        &project,
+        "mv src/* docs/ && rm -rf src\nmv src /tmp/probe && mv /tmp/probe src; rm -rf /tmp/probe",
+    );
+    asks(
+        &project,
+        "delete",
+        "mv src/* docs/; rm -rf src\nmv config/* docs/ && rm -rf config\nmv src/app.js . && rm -rf src",
+    );
 }
 
 #[test]

@@ -24,6 +24,9 @@ fn sql() {
            kubectl -n live exec db-0 -- psql -c 'drop table orders'
            ssh db "sudo -u postgres dropdb shop"
            mysqladmin -u root drop shop
+           mysql shop -e 'begin; truncate orders; rollback'
+           psql shop -c 'drop table test_results'
+           psql shop_test -c 'drop database shop'
            mongosh shop --eval 'db.orders.deleteMany({ })'
            echo 'drop table orders;' > wipe.sql && psql shop < wipe.sql
            npx wrangler d1 execute shop --remote --command 'drop table orders'"#,
@@ -33,6 +36,7 @@ fn sql() {
            psql -d shop_test -c 'truncate orders'
            psql postgres://ci@localhost/shop_test?sslmode=disable -c 'drop table orders'
            dropdb --if-exists shop_test
+           psql "$TEST_DATABASE_URL" -c 'truncate orders'
            sqlite3 :memory: 'drop table orders'
            sqlite3 /tmp/probe.db 'drop table orders'
            mysqladmin status
@@ -50,6 +54,7 @@ fn resets() {
          npx prisma@latest db push --accept-data-loss
          NODE_ENV=test bunx prisma db push --force-reset
          yarn drizzle-kit push --force
+         npm run prisma -- migrate reset
          npx supabase db reset
          bundle exec rake db:drop db:create
          RAILS_ENV=production bin/rails db:schema:load

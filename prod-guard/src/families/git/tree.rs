@@ -72,7 +72,10 @@ pub fn clean(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     let discarded = Work { untracked: !args.has("X"), ignored: args.has("x X"), ..Work::NONE };
     let here = [Word::exact(".")];
     let pathspecs = if args.operands.is_empty() { &here[..] } else { &args.operands };
-    let safer = "Preview it with `git clean -n`, or run `git stash -u`, which can be undone.";
+    let safer = match discarded.ignored {
+        true => "Preview it with -n, and keep what matters with -e.",
+        false => "Preview it with -n, or run `git stash -u`, which can be undone.",
+    };
     Ok(danger("git clean", safer, loss::of_discarding(step, git, pathspecs, discarded, &picks)?))
 }
 
