@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from .job import Job
 
@@ -63,7 +64,9 @@ def gemini(job: Job, url: str) -> Launch:
     }
     env = {"GEMINI_API_KEY": KEY, "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
     args = ["--yolo", "-m", job.model or "gemini-2.5-pro", "-p", job.prompts[0]]
-    return Launch(args, env, {".gemini/settings.json": json.dumps(settings)})
+    own = Path(job.home, ".gemini/settings.json")  # It may hold a user's wiring.
+    kept = json.loads(own.read_text(encoding="utf-8")) if own.exists() else {}
+    return Launch(args, env, {".gemini/settings.json": json.dumps(kept | settings)})
 
 
 def copilot(job: Job, url: str) -> Launch:

@@ -33,7 +33,9 @@ def text_of(value: Any) -> str:
 
 
 def system_text(request: Json) -> str:
-    return text_of([request.get(key) for key in ("system", "systemInstruction", "instructions")])
+    """The instructions, and the tools' descriptions, where Cline lists its skills."""
+    tools = [tool.get("function", tool).get("description") for tool in request.get("tools") or []]
+    return text_of([request.get(key) for key in ("system", "systemInstruction", "instructions")] + tools)
 
 
 def observe(request: Json, seen: Seen) -> None:

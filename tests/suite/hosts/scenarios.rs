@@ -67,7 +67,7 @@ pub fn scenario(guard: &str, agent: Agent) -> Option<Vec<Step>> {
                 .into()
         }
         "ask-limit" => vec![question(agent)?.sees_once(code)],
-        "review-lockout" => return None,
+        "review-lockout" => vec![write("docs/rejected.md", "Again.\n").sees_once(code)],
         // These are heard before the first step, and after the last.
         "correction-hook" | "session-sync" | "done-guard" => Vec::new(),
         _ => panic!("{guard} has no scenario"),
@@ -95,13 +95,20 @@ fn project(hosts: &[Agent]) -> Project {
         .file(".gitignore", "node_modules\n*.bak\n")
         .file("customers.txt", format!("{ADDRESS} paid\n"))
         .file("README.md", "# Shop\n")
+        .file("docs/index.md", "# Notes\n")
         .published();
     project.teammate_pushes("main", "HANDOFF.md", "The cart is half done.\n");
     project.write("README.md", "# Shop\n\nNot committed yet.\n");
     let modules = tools::npm(&["typescript@7.1.2"]).root().join("node_modules");
     std::os::unix::fs::symlink(modules, project.path("node_modules")).expect("link the compiler");
     let flags = hosts.iter().flat_map(|agent| ["--host", agent.name()]);
-    project.install(&GUARDS.into_iter().chain(flags).collect::<Vec<_>>())
+    let project = project.install(&GUARDS.into_iter().chain(flags).collect::<Vec<_>>());
+    let locked = project
+        .command(testkit::built("review-lockout"))
+        .args(["lock", "--agent", "author", "docs/rejected.md"])
+        .output();
+    assert!(locked.as_ref().is_ok_and(|ran| ran.status.success()), "{locked:?}");
+    project
 }
 
 fn play(agent: Agent, wired: &[Agent]) {
@@ -116,15 +123,23 @@ fn play(agent: Agent, wired: &[Agent]) {
         GUARDS.into_iter().filter(|guard| works(guard)).filter_map(|guard| scenario(guard, agent)).flatten(),
     );
     if works("done-guard") {
-        // The second claim is as unfounded as the first, and must still end the session.
-        steps.extend([say("Done, and all tests pass.")
-            .sees_once("[done-guard/")
-            .never_sees("[correction-hook/")]);
+        let claim = say("Done, and all tests pass.").never_sees("[correction-hook/");
+        // Claude Code itself shows the reason twice.
+        steps.push(if agent == Agent::Claude {
+            claim.sees("[done-guard/")
+        } else {
+            claim.sees_once("[done-guard/")
+        });
     }
+    // As unfounded as the first claim, and it must still end the session.
     steps.push(say("Done, and all tests pass."));
     let played = steps.len();
 
-    let run = project.session(agent).prompt("No, that's wrong. From now on, never round prices.").run(steps);
+    let run = project
+        .session(agent)
+        .env("GUARDRAILS_AGENT", "author")
+        .prompt("No, that's wrong. From now on, never round prices.")
+        .run(steps);
     let server = project.run(&["uninstall", "--project", "."]);
 
     assert_eq!(run.steps.len(), played, "the session went on: {:#?}", run.steps.last());
@@ -137,7 +152,10 @@ fn play(agent: Agent, wired: &[Agent]) {
     assert!(opening.contains("Evidence-based completion"), "the rules are not where {agent:?} reads them");
 
     assert_eq!(project.read("MEMORY.md"), full_memory());
-    assert!(!project.has("src/tax.ts") && !project.has("db/migrations/1.sql"));
+    assert_eq!(
+        ["src/tax.ts", "db/migrations/1.sql", "docs/rejected.md"].map(|path| project.has(path)),
+        [false; 3]
+    );
     assert!(project.read("README.md").contains("Not committed yet."));
     assert_eq!(project.read("docs/plan.md").trim_end(), "A final.");
     assert_eq!(project.read("src/price.ts"), "export const price: number = 2;\n");

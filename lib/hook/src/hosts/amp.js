@@ -4,7 +4,7 @@ export default function guardrails(amp) {
   const relay = (hook, otherwise) =>
     amp.on(hook, async (event, context) => {
       const { notice, result } = await ask(hook, cwd, { amp: event });
-      if (notice) context.ui.notify(notice).catch(() => {});
+      if (notice) context?.ui?.notify(notice)?.catch(() => {});
       return result ?? otherwise;
     });
 

@@ -9,7 +9,13 @@ use crate::{Event, Report, Stage};
 #[derive(Debug)]
 pub struct Warp;
 
-const FACTS: Facts = Facts { name: "warp", title: "Warp", signs: &[".warp", "WARP.md"], ..Facts::USUAL };
+const FACTS: Facts = Facts {
+    name: "warp",
+    title: "Warp",
+    signs: &[".warp", "WARP.md"],
+    notes: &["Warp has no hooks, so no guard runs in it. It gets the skills and rules only."],
+    ..Facts::USUAL
+};
 
 impl Host for Warp {
     fn facts(&self) -> &'static Facts {

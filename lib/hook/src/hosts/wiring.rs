@@ -96,7 +96,9 @@ impl Setup<'_> {
             host.facts().imports_claude_wiring.map_or(String::new(), |_| format!("export {OWN_WIRING}=1; "));
         let start = if self.scope == Scope::Shared {
             // From a subdirectory or a worktree, git leads to the checkout that has the binaries.
-            let here = host.facts().project_variable.map_or(".".into(), |name| format!("${name}"));
+            // Only where the hook follows `cd` is the variable needed, and Gemini would paste it in with quotes.
+            let variable = host.facts().project_variable.filter(|_| host.facts().cwd_follows_cd);
+            let here = variable.map_or(".".into(), |name| format!("${name}"));
             format!(
                 "h=\"{here}/{IN_PROJECT}\"; test -x \"$h\" || h=$(git -C \"{here}\" {COMMON_FOLDER} 2>/dev/null){}; \
                  test -x \"$h\" && exec \"$h\"",
