@@ -86,7 +86,11 @@ fn found(command: &Command, project: &Project) -> Found {
     let spelled = |word: &Word| word.known().map_or_else(|| word.to_string(), screen::quoted);
     Found {
         words: command.words.iter().map(spelled).collect(),
-        directory: show(&command.cwd, project),
+        directory: if command.cwd == *"$PWD" {
+            "an unknown folder".into()
+        } else {
+            show(&command.cwd, project)
+        },
         wrappers: command.wrappers.clone(),
         remote: command.remote.clone(),
     }
@@ -133,12 +137,13 @@ fn judged(guard: &Guard, event: &Event, judgements: &[Judgement]) -> Option<Judg
             reasons,
         });
     };
-    let left_alone = report.exemptions.iter().map(|reason| format!("left alone: {reason}"));
+    let left_alone =
+        (!report.exemptions.is_empty()).then(|| format!("left alone: {}", report.exemptions.join("; ")));
     Some(Judged {
         guard: guard.name().into(),
         verdict: report.level(),
         findings: report.findings.iter().map(|(_, finding)| finding.clone()).collect(),
-        reasons: left_alone.chain(report.notices.clone()).collect(),
+        reasons: left_alone.into_iter().chain(report.notices.clone()).collect(),
     })
 }
 
