@@ -35,6 +35,7 @@ Options:
 
 fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     let options = Options::parse(arguments)?;
+    ensure!(options.plugin.is_none(), "`claude plugin uninstall` removes the plugin");
     let root = options.root()?;
     let mut journal = Journal::open(&root)?;
     let Some(old) = change::installed(&root, &journal)?.or_else(|| presumed(&root, options.scope)) else {
@@ -48,7 +49,8 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
         Some(new) => {
             let (guards, hosts) =
                 (new.guards().collect::<Vec<_>>().join(", "), new.manifest.hosts.join(", "));
-            item(Mark::Ok, format!("Removed. Still installed for {hosts}: {guards}."));
+            let done = if new.manifest == old.manifest { "That was not installed" } else { "Removed" };
+            item(Mark::Ok, format!("{done}. Still installed for {hosts}: {guards}."));
         }
     }
     if shell_prefix::is_wanted(&old) && !new.is_some_and(|new| shell_prefix::is_wanted(&new)) {

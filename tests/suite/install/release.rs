@@ -14,22 +14,32 @@ pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the workspace")
 }
 
-pub const REPOSITORY: &str = env!("CARGO_PKG_REPOSITORY");
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The project's address, from the one place that sets it.
+pub fn address() -> String {
+    let manifest = fs::read_to_string(checkout().join("Cargo.toml")).expect("read the manifest");
+    let value = manifest.lines().find_map(|line| line.strip_prefix("repository = "));
+    value.expect("a repository").trim_matches('"').into()
+}
 
 /// The folder of archives, packaged once from the binaries under test.
 pub fn archives() -> &'static Path {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
     FOLDER.get_or_init(|| {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("release");
+        // Stripped, as a release is, which halves the time spent compressing.
+        let stripped = tempfile::tempdir().expect("make a folder");
+        for entry in fs::read_dir(testkit::built("guardrails").with_file_name("")).expect("list the binaries")
+        {
+            let path = entry.expect("an entry").path();
+            let name = path.file_name().expect("a name");
+            if path.is_file() && !name.to_string_lossy().contains('.') {
+                succeeds(Command::new("strip").arg("-o").arg(stripped.path().join(name)).arg(&path));
+            }
+        }
         let mut package = Command::new(checkout().join("scripts/package.sh"));
-        succeeds(
-            package
-                .arg("--binaries")
-                .arg(testkit::built("guardrails").with_file_name(""))
-                .arg("--out")
-                .arg(&folder),
-        );
+        succeeds(package.arg("--binaries").arg(stripped.path()).arg("--out").arg(&folder));
         folder
     })
 }

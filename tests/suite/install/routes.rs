@@ -6,14 +6,15 @@ use std::{env, os};
 
 use real_hosts::Project;
 
-use super::release::{self, REPOSITORY, VERSION, checkout};
+use super::release::{self, VERSION, checkout};
 use super::*;
 
 /// install.sh as `curl ... | sh` runs it, with this address in place of the repository's.
 fn piped_script(project: &Project, address: &str) -> Command {
     let script = fs::read_to_string(checkout().join("install.sh")).expect("read the script");
-    assert!(script.contains(&format!("\nrepository={REPOSITORY}\n")), "install.sh and Cargo.toml disagree");
-    project.write("~/piped", script.replace(REPOSITORY, address));
+    let repository = release::address();
+    assert!(script.contains(&format!("\nrepository={repository}\n")), "install.sh and Cargo.toml disagree");
+    project.write("~/piped", script.replace(&repository, address));
     let mut shell = project.command("/bin/sh");
     shell
         .args(["-s", "--", "memory-guard"])
@@ -83,7 +84,8 @@ fn a_wrong_or_missing_checksum_installs_nothing() {
 #[test]
 fn skills_add_brings_a_skill_that_carries_the_installer() {
     let project = Project::new();
-    let mut skills = project.command(testkit::tools::npm(&["skills@1.7.4"]).bin("skills"));
+    // The last release that runs on Node 20.
+    let mut skills = project.command(testkit::tools::npm(&["skills@1.5.18"]).bin("skills"));
     skills.env("DISABLE_TELEMETRY", "1").arg("add").arg(release::repository(&project));
     succeeds(skills.args(["--skill", "*", "--agent", "claude-code", "--yes"]));
     let mut added: Vec<_> =
@@ -119,7 +121,10 @@ fn cargo_binstall_with_no_fallback() {
     let project = Project::new();
     let address = release::serve(release::archives(), &format!("/releases/download/v{VERSION}"));
     let source = release::repository(&project);
-    project.write("~/source/Cargo.toml", project.read("~/source/Cargo.toml").replace(REPOSITORY, &address));
+    project.write(
+        "~/source/Cargo.toml",
+        project.read("~/source/Cargo.toml").replace(&release::address(), &address),
+    );
     for (package, folder) in [("memory-guard", "memory-guard"), ("agent-guardrails", "guardrails")] {
         let mut binstall = project.command("cargo-binstall");
         binstall.args([package, "--no-confirm", "--disable-telemetry", "--no-discover-github-token"]);

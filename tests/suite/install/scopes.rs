@@ -2,9 +2,18 @@
 
 use std::fs;
 
-use real_hosts::{Agent, Project, shell};
+use real_hosts::{Agent, Project, Run, shell};
 
 use super::*;
+
+/// The terminal shows a hook's `systemMessage` to the user.
+#[track_caller]
+fn assert_opens_with_notice(run: &Run, text: &str) {
+    let replies =
+        run.opening.hook_output.iter().flat_map(|reply| serde_json::from_str::<serde_json::Value>(reply));
+    let notices: String = replies.map(|reply| reply["systemMessage"].to_string()).collect();
+    assert!(notices.contains(text), "{:?}", run.opening.hook_output);
+}
 
 #[test]
 fn the_wiring_holds_after_cd_in_a_subdirectory_and_in_a_worktree() {
@@ -26,9 +35,11 @@ fn the_user_is_told_when_the_binaries_are_gone_and_installing_again_restores_the
     project.session(Agent::Claude).mode("acceptEdits").run([one_gone]);
 
     fs::remove_dir_all(project.path(".claude/hooks")).unwrap();
-    project
-        .session(Agent::Claude)
-        .run([shell("echo still works").sees("still works").tells_user("guardrails-hook")]);
+    let step = shell("echo still works").sees("still works").tells_user("guardrails-hook");
+    assert_opens_with_notice(
+        &project.session(Agent::Claude).run([step]),
+        "no guard runs. Run install.sh again",
+    );
 
     let project = project.install(&[]);
     assert!(project.has(".claude/hooks/ask-limit") && !project.has(".claude/hooks/tdd-guard"));
@@ -56,8 +67,7 @@ fn a_teammate_is_told_how_to_get_the_binaries_and_then_gets_the_teams_guards() {
     teammate.git(&["fetch", &author.root().to_string_lossy()]);
     teammate.git(&["reset", "--hard", "FETCH_HEAD"]);
     let run = teammate.session(Agent::Claude).run([shell("echo still works").sees("still works")]);
-    let told = run.steps.iter().chain([&run.opening]).flat_map(|seen| &seen.notices);
-    assert!(told.clone().any(|notice| notice.contains("install.sh")), "{:?}", told.collect::<Vec<_>>());
+    assert_opens_with_notice(&run, "run install.sh --shared");
 
     let teammate = teammate.install(&[]);
     assert!(teammate.has(".claude/hooks/pii-scrub") && !teammate.has(".claude/hooks/tdd-guard"));
