@@ -56,10 +56,9 @@ fn each_fires_at_the_root_in_a_subagent_and_after_cd() {
 }
 
 #[test]
-fn each_fires_from_a_subdirectory_with_permissions_waived() {
+fn each_fires_from_a_subdirectory_with_its_tools_allowed() {
     let project = shop();
-    // Claude Code lets root waive permissions only in what it is told is a sandbox.
-    let session = project.session(Agent::Claude).mode("bypassPermissions").env("IS_SANDBOX", "1");
+    let session = project.session(Agent::Claude).args(&["--allowedTools=Bash,Write"]);
     session.start_in("src").run(each_guard_fires(".."));
     assert_refusals_held(project.root());
 }

@@ -33,7 +33,7 @@ pub fn settle(folder: &Path, guards: &[Registration], event: &Event, report: &mu
     let _ = findings::add(&state, event, report, id.as_deref(), allowed);
     if allowed {
         report.findings.retain(|(level, _)| *level < Level::Ask);
-    } else if let Some(id) = id.filter(|_| report.level() == Level::Deny || !event.host.facts().can.ask) {
+    } else if let Some(id) = id.filter(|_| report.level() == Level::Deny || !event.can_ask) {
         let program = event.project().show(&manifest::binary(folder, "guardrails"));
         report
             .notices

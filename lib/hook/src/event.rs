@@ -25,6 +25,9 @@ pub struct Event {
     /// The host's own record of the session.
     #[serde(default)]
     pub transcript: Option<PathBuf>,
+    /// An [`Ask`](crate::Verdict::Ask) will reach the user, rather than become a refusal.
+    #[serde(default)]
+    pub can_ask: bool,
     /// The call is part of a shell call that was announced just before.
     #[serde(skip)]
     pub announced: bool,
@@ -42,6 +45,7 @@ impl Event {
             replay: false,
             moment,
             transcript: None,
+            can_ask: host.facts().can.ask,
             announced: false,
         }
     }

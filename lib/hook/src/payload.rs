@@ -37,6 +37,7 @@ pub fn serve(
             match host.event(&payload) {
                 Ok(Some(mut event)) => {
                     event.root = project::paths::from_env(CANARY_ROOT).or(event.root);
+                    event.can_ask = host.can_ask(&payload);
                     respond(host, event.moment.stage(), &payload, &judge(&event))
                 }
                 Ok(None) => ExitCode::SUCCESS,

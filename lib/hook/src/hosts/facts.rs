@@ -113,13 +113,6 @@ impl Facts {
             report.findings.retain(|(level, _)| *level != Level::Redact);
             report.output = None;
         }
-        if !self.can.ask {
-            for (level, finding) in report.findings.iter_mut().filter(|(level, _)| *level == Level::Ask) {
-                *level = Level::Deny;
-                finding.message +=
-                    " This host cannot ask, so the call was refused: hand it to the user to run.";
-            }
-        }
         // A notice beside a refusal says how to lift it, which is not for the model; at a stop, context would refuse it.
         if !self.can.notify && report.level() < Level::Ask && stage != Stage::Stop {
             let relay = |notice| Finding::new("guardrails/notice", format!("Tell the user: {notice}"));

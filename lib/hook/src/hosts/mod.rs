@@ -29,7 +29,7 @@ use anyhow::Result;
 use memchr::memmem;
 use serde_json::Value;
 
-use crate::{Description, Event, Moment, Problem, Report, Stage, Tool};
+use crate::{Description, Event, Level, Moment, Problem, Report, Stage, Tool};
 pub use facts::{Abilities, Facts};
 pub use wiring::{Scope, Setup, Wiring};
 
@@ -62,12 +62,24 @@ pub trait Host: Debug + Sync {
         tools::parse(self.facts().tools, name, input)
     }
 
+    /// Whether a call that is handed to the user will surely wait for their answer.
+    fn can_ask(&self, _payload: &Value) -> bool {
+        self.facts().can.ask
+    }
+
     /// Puts a report that [`Facts::adapt`] has fitted to this host into the host's own form.
     /// `payload` is null if it could not be parsed.
     fn render(&self, stage: Stage, payload: &Value, report: &Report) -> Reply;
 
     fn reply(&self, stage: Stage, payload: &Value, report: &Report) -> Reply {
-        let report = self.facts().adapt(stage, report.clone());
+        let mut report = self.facts().adapt(stage, report.clone());
+        for (level, finding) in &mut report.findings {
+            if *level == Level::Ask && !self.can_ask(payload) {
+                *level = Level::Deny;
+                finding.message +=
+                    " The host cannot ask here, so the call was refused: hand it to the user to run.";
+            }
+        }
         if report.is_silent() { Reply::default() } else { self.render(stage, payload, &report) }
     }
 

@@ -51,6 +51,15 @@ fn where_nobody_can_be_asked_the_call_is_handed_to_the_user() {
 }
 
 #[test]
+fn claude_code_is_not_trusted_to_ask_with_permissions_waived() {
+    for (mode, decision) in [("default", "ask"), ("bypassPermissions", "deny")] {
+        let reply =
+            host("claude").reply(Stage::Before, &json!({ "permission_mode": mode }), &report(Verdict::Ask));
+        assert!(reply.stdout.contains(&format!(r#""permissionDecision":"{decision}""#)), "{reply:?}");
+    }
+}
+
+#[test]
 fn a_notice_is_relayed_by_the_model_only_where_it_must_and_may_be() {
     let notice = Report { notices: vec!["Psst.".into()], ..Report::default() };
     assert_eq!(reply("gemini", Stage::After, &notice), json!({ "systemMessage": "Psst." }));
