@@ -1,7 +1,7 @@
 //! What a file means to a type checker, by its name.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use project::paths;
 
@@ -72,7 +72,8 @@ pub fn stem(path: &Path) -> &str {
     paths::file_name(path).split('.').next().unwrap_or_default()
 }
 
-/// What an import calls this file.
-pub fn module_name(path: &Path) -> &str {
-    stem(path.parent().filter(|_| matches!(stem(path), "index" | "__init__")).unwrap_or(path))
+/// The path as an import spells it: without extensions, and a folder for its index.
+pub fn module_path(path: &Path) -> PathBuf {
+    let named = path.parent().filter(|_| matches!(stem(path), "index" | "__init__")).unwrap_or(path);
+    named.with_file_name(stem(named))
 }

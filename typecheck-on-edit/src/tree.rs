@@ -2,7 +2,8 @@
 //!
 //! It compares file stamps on every call. A file watcher would be cheaper, but reports late or not at all.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -74,7 +75,8 @@ pub struct Tree {
     project: Project,
     config: Config,
     archive: Archive,
-    known: BTreeMap<PathBuf, Known>,
+    /// Keyed by text, which is much quicker to look up than a path.
+    known: HashMap<OsString, Known>,
     last_scan: SystemTime,
 }
 
@@ -87,16 +89,16 @@ struct Scan {
 
 impl Tree {
     pub fn new(project: Project, config: Config, archive: Archive) -> Self {
-        Self { project, config, archive, known: BTreeMap::new(), last_scan: SystemTime::UNIX_EPOCH }
+        Self { project, config, archive, known: HashMap::new(), last_scan: SystemTime::UNIX_EPOCH }
     }
 
     /// Everything that differs from the last scan. The first one finds every file new.
     pub fn scan(&mut self) -> Result<Vec<Change>> {
         let mut scan = Scan { started: SystemTime::now(), entries: 0, changes: Vec::new() };
         self.walk(&workspace_around(self.project.root()), &mut scan)?;
-        let gone = self.known.extract_if(.., |_, known| known.last_scan != scan.started);
+        let gone = self.known.extract_if(|_, known| known.last_scan != scan.started);
         scan.changes.extend(gone.map(|(path, known)| Change {
-            path,
+            path: path.into(),
             before: Some(known.text),
             after: None,
             since: self.last_scan,
@@ -109,7 +111,7 @@ impl Tree {
 
     /// Makes the next scan find that `path` changed from `text`, or from not being there.
     pub fn pretend_it_held(&mut self, path: &Path, text: Option<&[u8]>) -> Result<Option<Change>> {
-        let Some(mut known) = self.known.remove(path) else { return Ok(None) };
+        let Some(mut known) = self.known.remove(path.as_os_str()) else { return Ok(None) };
         let (before, after) = (Some(known.text), text.map(|text| self.archive.keep(text)).transpose()?);
         if let Some(text) = after.clone() {
             (known.text, known.is_young) = (text, true);
@@ -129,14 +131,19 @@ impl Tree {
 
     /// Of each type of checked file under `folder`, the one written last: the best guess at the next edit.
     pub fn latest_under(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut latest = BTreeMap::<_, (_, &PathBuf)>::new();
-        for (path, known) in self.known.iter().filter(|(path, _)| path.starts_with(folder)) {
+        let mut latest = BTreeMap::<_, (_, &Path)>::new();
+        for (path, known) in self
+            .known
+            .iter()
+            .map(|(path, known)| (Path::new(path), known))
+            .filter(|(path, _)| path.starts_with(folder))
+        {
             let is_later = latest.get(paths::extension(path)).is_none_or(|(time, _)| known.stamp.1 > *time);
             if is_later && paths::extension(path) != "json" && self.config.checks(&self.project, path) {
                 latest.insert(paths::extension(path), (known.stamp.1, path));
             }
         }
-        latest.into_values().map(|(_, path)| path.clone()).collect()
+        latest.into_values().map(|(_, path)| path.into()).collect()
     }
 
     /// Ignore files do not count here: generated types are ignored by git and read by the checker.
@@ -184,7 +191,7 @@ impl Tree {
     fn look_at(&mut self, path: PathBuf, is_install_sign: bool, scan: &mut Scan) -> Result<()> {
         let Ok(metadata) = fs::metadata(&path) else { return Ok(()) };
         let stamp = Stamp::of(&metadata);
-        let mut old = self.known.get_mut(&path);
+        let mut old = self.known.get_mut(path.as_os_str());
         if let Some(old) = old.as_mut().filter(|old| old.stamp == stamp && !old.is_young) {
             old.last_scan = scan.started;
             return Ok(());
@@ -210,7 +217,7 @@ impl Tree {
             scan.changes.push(Change { path: path.clone(), before, after, since, is_setup, is_oversized });
         }
         let is_young = stamp.1.is_none_or(|written| written + CLOCK_TICK > scan.started);
-        self.known.insert(path, Known { stamp, text, is_setup, is_young, last_scan: scan.started });
+        self.known.insert(path.into(), Known { stamp, text, is_setup, is_young, last_scan: scan.started });
         Ok(())
     }
 }

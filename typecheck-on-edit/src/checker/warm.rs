@@ -198,8 +198,9 @@ impl Warm {
             let is_moved =
                 |file: &Path| changes.iter().any(|change| change.path == file && change.before.is_none());
             for (file, found) in &mut recalled {
-                let is_about_it =
-                    |message: &str| is_moved(file) || message.contains(kind::module_name(&gone.path));
+                let is_about_it = |message: &str| {
+                    is_moved(file) || message.contains(kind::stem(&kind::module_path(&gone.path)))
+                };
                 found.errors.retain(|error| !(error.is_missing_import() && is_about_it(&error.message)));
             }
         }

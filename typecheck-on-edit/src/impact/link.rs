@@ -1,5 +1,5 @@
-//! Where an import may lead. Files are told apart by name alone, which can only add suspects, and spares
-//! a second implementation of each checker's module resolution.
+//! Where an import may lead. Unless it is relative, files are told apart by name alone. That can only add
+//! suspects, and spares a second implementation of each checker's module resolution.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -36,9 +36,10 @@ pub struct Link {
     pub reach: Reach,
 }
 
-/// What imports call this file.
-pub fn name_of(path: &Path) -> Name {
-    Name::of(kind::module_name(path))
+/// What a relative import calls this file, and what any other does.
+pub fn names_of(path: &Path) -> [Name; 2] {
+    let module = kind::module_path(path);
+    [Name::of(&module.to_string_lossy()), Name::of(paths::file_name(&module))]
 }
 
 pub fn is_entry_point(path: &Path) -> bool {
@@ -73,7 +74,8 @@ impl Packages {
         } else {
             Reach::AliasedPath
         };
-        Link { file: name_of(&target), reach }
+        let [by_path, by_name] = names_of(&target);
+        Link { file: if reach == Reach::Path { by_path } else { by_name }, reach }
     }
 
     fn is_installed(&mut self, folder: &Path, package: &Path) -> bool {

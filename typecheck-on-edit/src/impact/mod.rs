@@ -75,7 +75,7 @@ impl Graph {
         if spread.grew {
             // Compiled declarations stand in for sources under another name, so they identify nothing.
             let sources = self.outlines.keys().filter(|path| !kind::is_declaration(path));
-            spread.known = sources.map(|path| link::name_of(path)).collect();
+            spread.known = sources.flat_map(|path| link::names_of(path)).collect();
             for (path, _) in self.outlines.iter().filter(|(_, outline)| !spread.reach(outline).is_empty()) {
                 affected.entry(path.clone()).or_insert(Distance::Near);
             }
@@ -115,7 +115,7 @@ impl Graph {
 /// The exports that have changed so far.
 #[derive(Default)]
 struct Spread {
-    /// By the name that the exporting file goes by.
+    /// By each name that the exporting file goes by.
     by_file: HashMap<Name, HashSet<Name>>,
     of_entry_points: HashSet<Name>,
     /// Less `EXISTENCE`, or each new file would have all importers of a package checked.
@@ -131,9 +131,11 @@ struct Spread {
 impl Spread {
     fn publish(&mut self, path: &Path, symbols: &HashSet<Symbol>) {
         self.is_global |= symbols.contains(&AMBIENT);
-        let (file, is_entry_point) = (link::name_of(path), link::is_entry_point(path));
+        let (files, is_entry_point) = (link::names_of(path), link::is_entry_point(path));
         for &Symbol(_, export) in symbols.iter().filter(|symbol| symbol.0 == EXPORTS) {
-            self.grew |= self.by_file.entry(file).or_default().insert(export);
+            for file in files {
+                self.grew |= self.by_file.entry(file).or_default().insert(export);
+            }
             self.grew |= is_entry_point && self.of_entry_points.insert(export);
             if export != EXISTENCE {
                 self.anywhere.insert(export);

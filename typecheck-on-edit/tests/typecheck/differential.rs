@@ -93,7 +93,7 @@ fn run(version: &str, edits: u64) -> (usize, usize) {
         }
         before = after;
     }
-    println!("{version}: {} edits brought errors, {} of them in other files", counts.0, counts.1);
+    eprintln!("{version}: {} edits brought errors, {} of them in other files", counts.0, counts.1);
     counts
 }
 
