@@ -36,8 +36,10 @@ pub fn is_javascript(path: &Path) -> bool {
     matches!(paths::extension(path), "js" | "jsx" | "mjs" | "cjs")
 }
 
+pub const CODE: [&str; 10] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "py", "pyi"];
+
 pub fn is_code(path: &Path) -> bool {
-    Language::of(path).is_some() && paths::extension(path) != "json"
+    CODE.contains(&paths::extension(path))
 }
 
 pub fn is_declaration(path: &Path) -> bool {

@@ -28,7 +28,7 @@ use anyhow::Result;
 use hook::{Context, Description, Guard, Moment, Problem, Tool, Verdict};
 use project::Project;
 
-use crate::concern::Concern;
+use crate::concern::{Concern, Place};
 use crate::config::{Config, LONGEST_WAIT};
 use crate::protocol::{Reply, Request};
 
@@ -82,12 +82,11 @@ impl Guard for TypecheckOnEdit {
 }
 
 fn warm_up(context: &Context) -> Result<()> {
-    let config = Config::of(&context.project)?;
-    let cwd = project::paths::resolve(&context.event.cwd);
-    match concern::checkout_worth_watching(context, &config) {
-        Some(root) => client::tell(&root, &config, &Request::WarmUp { cwd }),
-        None => Ok(()),
+    let (config, place) = (Config::of(&context.project)?, Place::of(context));
+    if config.has_commands() || place.has_code() {
+        client::tell(&place.root, &config, &Request::WarmUp { cwd: place.cwd })?;
     }
+    Ok(())
 }
 
 fn before(context: &Context, call: &hook::Call) -> Result<()> {
