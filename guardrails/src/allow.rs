@@ -26,15 +26,8 @@ Example:
 };
 
 /// Some hosts give the agent's commands a terminal. They mark them with one of these.
-const AGENT_MARKS: [&str; 7] = [
-    "CLAUDE_CODE_CHILD_SESSION",
-    "CODEX_THREAD_ID",
-    "CODEX_SANDBOX",
-    "GEMINI_CLI",
-    "COPILOT_CLI",
-    "OPENCODE",
-    "CURSOR_AGENT",
-];
+const AGENT_MARKS: [&str; 6] =
+    ["CLAUDE_CODE_CHILD_SESSION", "CODEX_THREAD_ID", "GEMINI_CLI", "COPILOT_CLI", "OPENCODE", "CURSOR_AGENT"];
 
 fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     let (mut id, mut json) = (None, false);

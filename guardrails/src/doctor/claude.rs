@@ -35,7 +35,7 @@ fn layers(project: &Project) -> Vec<Layer> {
     paths.extend(of_user.clone());
     paths.dedup();
     let layer = |path: PathBuf| {
-        let read = settings::read(&path, false);
+        let read = settings::read(&path, hosts::DEFAULT);
         let fault = read.as_ref().err().map(|error| format!("{error:#}"));
         Layer { is_users: Some(&path) == of_user.as_ref(), path, settings: read.unwrap_or_default(), fault }
     };
@@ -48,11 +48,6 @@ pub fn examine(installation: &Installation, project: &Project, guards: &[Guard])
         installation.wiring(hosts::DEFAULT).iter().map(|it| installation.root.join(it.file())).collect();
     let mut problems = Vec::new();
 
-    let switch = layers.iter().find(|layer| layer.settings["disableAllHooks"].is_boolean());
-    if let Some(layer) = switch.filter(|layer| layer.settings["disableAllHooks"] == true) {
-        let fact = format!("`disableAllHooks` is true in {}, so no guard runs.", project.show(&layer.path));
-        problems.push(Problem::fatal(fact, "Take that setting out."));
-    }
     for layer in &layers {
         let (name, is_ours) = (project.show(&layer.path), ours.contains(&layer.path));
         if let Some(fault) = layer.fault.as_ref().filter(|_| !is_ours) {

@@ -6,6 +6,7 @@ mod claude;
 mod project;
 mod report;
 mod settings;
+mod switches;
 mod wiring;
 
 use std::process::ExitCode;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use hook::hosts::Host;
 use jsonc_parser::cst::CstRootNode;
 use project::files;
 use serde_json::Value;
@@ -16,15 +17,18 @@ pub struct Handler<'s> {
     pub entry: &'s Value,
 }
 
-/// Null if there is no such file. Of the hosts, only Gemini CLI takes comments.
-pub fn read(path: &Path, takes_comments: bool) -> Result<Value> {
-    let text = files::read_text(path)?.unwrap_or_default();
-    let settings: Value = match text.trim_start_matches('\u{feff}') {
+/// Null if there is no such file. It is as strict as the host: most drop a file over one comment.
+pub fn read(path: &Path, host: &dyn Host) -> Result<Value> {
+    const BOM: char = '\u{feff}';
+    let (text, host) = (files::read_text(path)?.unwrap_or_default(), host.facts().name);
+    // Gemini CLI takes none either, but refuses to start and says why.
+    ensure!(host != "codex" || !text.starts_with(BOM), "it starts with a byte-order mark");
+    let settings: Value = match text.trim_start_matches(BOM) {
         text if text.trim().is_empty() => return Ok(Value::Null),
-        text if takes_comments => {
+        text if host == "gemini" => {
             CstRootNode::parse(text, &Default::default())?.to_serde_value().unwrap_or_default()
         }
-        text => serde_json::from_str(text)?,
+        text => serde_json::from_str(text).context("it is not plain JSON")?,
     };
     ensure!(settings.is_object(), "it does not hold a JSON object");
     Ok(settings)

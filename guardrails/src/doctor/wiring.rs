@@ -9,7 +9,7 @@ use project::{Project, files};
 use serde_json::Value;
 
 use super::settings::{self, Handler};
-use super::{REWIRE, claude};
+use super::{REWIRE, claude, switches};
 use crate::catalog::Guard;
 use crate::installation::{DISPATCHER, Installation, names_dispatcher};
 
@@ -51,6 +51,7 @@ pub fn examine(
         return inspection.wired;
     }
     let mut wired = inspection.wired;
+    wired.problems.extend(switches::examine(host, project));
     if name == "claude" {
         wired.problems.extend(claude::examine(installation, project, guards));
     }
@@ -66,7 +67,7 @@ impl Inspection<'_> {
             return self.fail(format!("{name} is missing, so nothing there calls the guards."), REWIRE);
         }
         let read = match wiring {
-            Wiring::JsonHooks { hooks, .. } => settings::read(&path, self.host.facts().name == "gemini")
+            Wiring::JsonHooks { hooks, .. } => settings::read(&path, self.host)
                 .map(|settings| self.settings(&name, &settings, &hooks.clone().into())),
             Wiring::Block { text, .. } | Wiring::Whole { text, .. } => self.text(&path, text),
         };
@@ -95,13 +96,6 @@ impl Inspection<'_> {
     }
 
     fn settings(&mut self, name: &str, settings: &Value, written: &Value) {
-        if settings["hooksConfig"]["enabled"] == false
-            || settings["hooksConfig"]["disabled"]
-                .as_array()
-                .is_some_and(|names| names.contains(&"guardrails".into()))
-        {
-            self.fail(format!("`hooksConfig` in {name} switches the guards off."), "Take that setting out.");
-        }
         let mut found = settings::handlers(&settings["hooks"]);
         found.retain(|handler| handler.starts(DISPATCHER));
         if found.iter().any(|handler| self.leads_elsewhere(handler.command())) {

@@ -126,7 +126,7 @@ impl Table {
         } else if let Some(message) = self.stop.take() {
             (Moment::stop(&message), None)
         } else {
-            bail!("a call is missing: one of `run`, `write`, `edit`, `prompt` and `stop`")
+            bail!("a call is missing: run, write, edit, prompt or stop")
         };
         match self.unused_key() {
             Some(key) => bail!("`{key}` has no meaning beside this call; a case or step has one call"),

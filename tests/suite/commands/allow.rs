@@ -1,5 +1,7 @@
 //! One refused call goes through once, on the user's word and nobody else's.
 
+use std::process::Command;
+
 use real_hosts::{Agent, Project, shell};
 
 use super::{APPEND, Printed, before_bash, guardrails, json, with_full_memory};
@@ -12,11 +14,14 @@ keyboard, terminal = os.openpty()
 os.write(keyboard, sys.argv[1].encode() + b'\\n')
 sys.exit(subprocess.run(sys.argv[2:], stdin=terminal).returncode)";
 
-fn allow(project: &Project, id: &str, answer: &str) -> Printed {
+fn terminal(project: &Project, id: &str, answer: &str) -> Command {
     let mut python = project.command(testkit::tools::python(12));
-    Printed::of(
-        python.args(["-c", IN_TERMINAL, answer, ".claude/hooks/guardrails", "allow", id]).output().unwrap(),
-    )
+    python.args(["-c", IN_TERMINAL, answer, ".claude/hooks/guardrails", "allow", id]);
+    python
+}
+
+fn allow(project: &Project, id: &str, answer: &str) -> Printed {
+    Printed::of(terminal(project, id, answer).output().unwrap())
 }
 
 fn refused_id(project: &Project) -> String {
@@ -68,6 +73,8 @@ fn the_agent_cannot_allow_a_call_but_may_write_about_it() {
     let project = with_full_memory();
     let id = refused_id(&project);
     guardrails(&project, &["allow", &id]).fails().saying("only the user");
+    let mut in_gemini = terminal(&project, &id, "y");
+    Printed::of(in_gemini.env("GEMINI_CLI", "1").output().unwrap()).fails().saying("only the user");
     let own = before_bash(&project, &format!("yes | script -qc '.claude/hooks/guardrails allow {id}'"));
     assert_eq!(own.denies("guardrails/allow-by-agent").notice, "");
     before_bash(&project, "git commit -m 'Document guardrails allow, as in 3fa94c1e'").is_silent();

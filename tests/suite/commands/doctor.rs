@@ -82,6 +82,11 @@ fn a_call_by_the_real_host_is_shown_for_the_guards_that_it_reached() {
 }
 
 #[test]
+fn guards_that_are_commands_need_no_wiring() {
+    doctor(&Project::new().install(&["drift-check"])).succeeds().not_saying("Claude Code");
+}
+
+#[test]
 fn nothing_installed_is_a_failure() {
     doctor(&Project::new()).fails().saying("No guards are installed").saying("install.sh");
     guardrails(&installed(), &["doctor", "--host", "codex"])
@@ -143,9 +148,25 @@ fn hooks_that_are_switched_off_in_any_settings_file() {
         edit_settings(&project, |settings| settings["disableAllHooks"] = false.into());
         doctor(&project).succeeds();
     }
-    let project =
-        Project::new().file(".gemini/settings.json", "// Mine.\n{\"hooksConfig\": {\"enabled\": false}}");
-    guardrails(&project, &["install", "memory-guard", "--host", "gemini"]).saying("switches the guards off");
+    for (host, file, text, key) in [
+        (
+            "gemini",
+            "~/.gemini/settings.json",
+            "// Mine.\n{\"hooksConfig\": {\"enabled\": false}}",
+            "hooksConfig.enabled",
+        ),
+        (
+            "gemini",
+            "~/.gemini/settings.json",
+            r#"{"hooksConfig": {"disabled": ["guardrails"]}}"#,
+            "hooksConfig.disabled",
+        ),
+        ("copilot", ".github/copilot/settings.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
+        ("codex", ".codex/config.toml", "[features]\nhooks = false", "features.hooks"),
+    ] {
+        let project = Project::new().install(&["ask-limit", "--host", host]).file(file, text);
+        doctor(&project).fails().saying(key).saying(&format!("in {file}, so no guard runs"));
+    }
 }
 
 #[test]
@@ -156,8 +177,14 @@ fn a_malformed_settings_file() {
     doctor(&project).succeeds();
     edit_settings_from(&project, &good, json!({ "matcher": "Bash", "command": "mine" }));
     doctor(&project).fails().saying("a PreToolUse entry has no `hooks` list");
-    project.write(SETTINGS, &good[..good.len() / 2]);
-    doctor(&project).fails().saying("settings.local.json is malformed").saying("line");
+    for text in [&good[..good.len() / 2], &format!("// Mine.\n{good}")] {
+        project.write(SETTINGS, text);
+        doctor(&project).fails().saying("settings.local.json is malformed").saying("line");
+    }
+
+    let project = Project::new().install(&["ask-limit", "--host", "codex"]);
+    project.write(".codex/hooks.json", format!("\u{feff}{}", project.read(".codex/hooks.json")));
+    doctor(&project).fails().saying("byte-order mark");
 }
 
 fn edit_settings_from(project: &Project, good: &str, entry: Value) {
