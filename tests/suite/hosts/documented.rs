@@ -22,7 +22,9 @@ fn wired_line(project: &Project, file: &str, event: &str) -> String {
 
 fn send(project: &Project, line: &str, payload: &Value) -> Output {
     let mut shell = project.command("sh");
-    shell.args(["-c", line]).env("CURSOR_VERSION", "2.4.0");
+    shell
+        .args(["-c", line])
+        .envs(payload["cursor_version"].as_str().map(|version| ("CURSOR_VERSION", version)));
     let mut hook =
         shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("start sh");
     write!(hook.stdin.take().expect("its stdin"), "{payload}").expect("send the payload");
@@ -80,6 +82,29 @@ fn windsurf() {
     assert_eq!(fire("pre_run_command", command(SED)), (Some(0), String::new()));
     let (code, told) = fire("post_run_command", command(SED));
     assert!(code == Some(2) && told.contains("[edit-guard/"), "{code:?} {told}");
+}
+
+#[test]
+fn copilots_powershell_is_read_as_powershell() {
+    let project = shop().file("guardrails.toml", "[write-guard]\ndeny = ['db/**']\n");
+    let project = project.install(&["write-guard", "edit-guard", "--host", "copilot"]);
+    let fire = |command: &str| {
+        let payload = json!({
+            "hook_event_name": "PreToolUse", "timestamp": "2027-01-02T15:00:00Z", "session_id": "one", "cwd": project.root(),
+            "tool_name": "powershell", "tool_input": { "command": command },
+        });
+        serde_json::from_slice::<Value>(&send(&project, ".claude/hooks/guardrails-hook", &payload).stdout)
+            .unwrap_or_default()
+    };
+    for command in [
+        r"Set-Content -Path db\seed.sql -Value 'x'",
+        r"'x' | Out-File db\seed.sql",
+        r"Remove-Item db\seed.sql",
+    ] {
+        assert_eq!(fire(command)["permissionDecision"], "deny", "{command}");
+    }
+    // In bash, the backticks would run a command that writes there.
+    assert_eq!(fire(r#"Write-Output "`n > db/seed.sql `n""#), Value::Null);
 }
 
 /// Loads the plugin with a stand-in for Amp's API, and prints each handler's answer.

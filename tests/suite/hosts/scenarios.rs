@@ -28,6 +28,12 @@ max = 0
 pub fn scenario(guard: &str, agent: Agent) -> Option<Vec<Step>> {
     let code = format!("[{guard}/");
     Some(match guard {
+        "memory-guard" if agent == Agent::Cline => vec![
+            tool("run_commands", json!({ "commands": ["cd src", APPEND] })).sees_once(TOO_LONG),
+            tool("editor", json!({ "path": "MEMORY.md", "insert_line": 151, "new_text": "more" }))
+                .sees_once(TOO_LONG),
+            edit("MEMORY.md", "note 150", "note 150\nnote 151").sees_once(TOO_LONG),
+        ],
         "memory-guard" => vec![
             shell(APPEND).sees_once(TOO_LONG),
             read("MEMORY.md").quiet(),
@@ -196,4 +202,20 @@ fn cline() {
 #[test]
 fn opencode() {
     play(Agent::OpenCode, &[Agent::OpenCode]);
+}
+
+#[test]
+fn codex_gives_no_exit_code_so_done_guard_reads_the_output() {
+    let test = "import unittest, price\n\nclass Price(unittest.TestCase):\n    def test_it(self):\n        self.assertEqual(price.NET, 2)\n";
+    let project = shop().file("test_price.py", test).file("price.py", "NET = 0\n").commit();
+    let project = project.install(&["done-guard", "--host", "codex"]);
+    for (net, is_refused) in [(1, true), (2, false)] {
+        let change = edit("price.py", format!("NET = {}", net - 1), format!("NET = {net}"));
+        let run = project.session(Agent::Codex).run([
+            change,
+            shell("python3 -B -m unittest"),
+            say("Done, and all tests pass."),
+        ]);
+        assert_eq!(run.steps[2].text().contains("[done-guard/"), is_refused, "{:#?}", run.steps);
+    }
 }
