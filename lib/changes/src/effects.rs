@@ -77,8 +77,11 @@ impl Ledger<'_> {
         unchecked_by: Option<&str>,
         change: impl Fn(&mut Self, &Path),
     ) {
+        // A pattern that matches nothing deletes nothing, but only a folder on this disk can show that.
+        let deletes_nothing =
+            || kind == Kind::Remove && target.within().is_some_and(|folder| folder.is_dir());
         match self.files_for(target) {
-            Some(files) if !files.is_empty() || kind == Kind::Remove => {
+            Some(files) if !files.is_empty() || deletes_nothing() => {
                 files.iter().for_each(|path| change(self, path))
             }
             _ => self.cannot_tell(target, kind, unchecked_by),
