@@ -36,7 +36,7 @@ pub fn around(text: &[u8], sign: usize) -> Option<Finding<'static>> {
         };
         (!candidate.is_code(ending)).then_some((end, candidate))
     })?;
-    let is_address = !candidate.is_login() && !candidate.is_ssh_algorithm();
+    let is_address = !candidate.is_login() && !candidate.is_ssh_algorithm() && !candidate.is_message_id();
     is_address.then_some(Finding { span: name.start..end, kind: "EMAIL" })
 }
 
@@ -53,7 +53,10 @@ fn is_letter(text: &[u8], at: usize) -> bool {
 fn name_before(text: &[u8], sign: usize) -> Option<Range<usize>> {
     let in_name = |&at: &usize| match text[at] {
         b'.' | b'_' | b'+' | b'-' => true,
-        b'%' => text[at..].starts_with(b"%2B"),
+        // `+`, or a byte of a letter beyond ASCII, as a URL spells them.
+        b'%' => {
+            matches!(text[at + 1..], [b'2', b'B', ..] | [b'8' | b'9' | b'A'..=b'D', b'0'..=b'9' | b'A'..=b'F', ..])
+        }
         // O'Brien and D'Arcy, but not Python's b'...'.
         b'\'' => b"oOdD".contains(&byte_before(text, at)) && !is_letter(text, at.wrapping_sub(2)),
         _ => is_letter(text, at),
@@ -124,7 +127,8 @@ impl Candidate<'_> {
         let path = self.after.strip_prefix(b":").map(|rest| {
             &rest[..run(rest, 0, 128, |byte| byte.is_ascii_alphanumeric() || b"~/._-".contains(&byte))]
         });
-        let has_path = path.is_some_and(|path| matches!(path, [b'/' | b'~', ..]) || path.ends_with(b".git"));
+        let has_path = path
+            .is_some_and(|path| path.starts_with(b"~") || path.contains(&b'/') || path.ends_with(b".git"));
         let names_forge = |part: &&str| memmem::find(self.domain, part.as_bytes()).is_some();
         let is_git = matches!(self.name, b"git" | b"hg")
             && (matches!(self.after, [b':' | b'/', ..]) || FORGES.iter().any(names_forge));
@@ -147,6 +151,11 @@ impl Candidate<'_> {
             }
         }
         false
+    }
+
+    /// A link to a mailing list's archive ends in the message's id, which opens with a time or a hash.
+    fn is_message_id(&self) -> bool {
+        self.before.ends_with(b"/") && self.name.iter().filter(|byte| byte.is_ascii_digit()).count() >= 14
     }
 
     /// `chacha20-poly1305@openssh.com`: RFC 4251 spells extension names like addresses.

@@ -54,6 +54,7 @@ fn addresses_of_every_spelling_are_masked() {
         "ann@made-up.com.py",
         "git@ann-made-up.dev",
         "ann%2Bbills%40made-up.net",
+        "ren%C3%A9e%40made-up.net",
     ] {
         masks("Ann <{}>", address, "EMAIL");
     }
@@ -75,6 +76,8 @@ fn logins_are_not_addresses() {
         "scp dist.tgz deploy@web.made-up.net:/srv",
         "ssh -i key.pem -v deploy@web.made-up.net",
         "root@web.made-up.net:~# ls",
+        "ann@code.made-up.net:made-up/shop",
+        "https://lists.made-up.net/r/20240102030405.77-1-ann@made-up.net/",
         "Ciphers aes256-gcm@openssh.com",
     ]);
 }
