@@ -21,7 +21,7 @@ pub fn judge(context: &Context, prompt: &str) -> Result<Verdict> {
         .map(|(name, lines)| (locate(name), lines))
         .filter(|(path, _)| path.is_file())
         .collect();
-    if attached.is_empty() {
+    if attached.is_empty() || std::env::var("CLAUDE_CODE_DISABLE_ATTACHMENTS").is_ok_and(|set| set == "1") {
         return Ok(Verdict::Pass);
     }
     let config = PiiScrub::config(project)?;

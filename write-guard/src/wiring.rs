@@ -76,26 +76,33 @@ impl<'p> Wiring<'p> {
             || (change.named != change.path && self.includes(&change.named))
             || self.links_to(&change.path)
             || listing(change).is_some_and(|like| self.lies_in(&change.path, like).next().is_some())
+            || (change.is_folder && change.kind == Kind::Touch && self.is_settings_folder(&change.path))
     }
 
     fn may_be_changed(&self, change: &Unresolved) -> bool {
         let written = Path::new(change.target.text());
         let Some(within) = &change.within else {
-            return names_wiring(written) || paths::names(written).any(|name| name == ".git");
+            let holds_wiring = change.kind == Kind::Remove && written.ends_with(".claude");
+            return holds_wiring || names_wiring(written) || paths::names(written).any(|name| name == ".git");
         };
         if self.includes(within) || self.includes(written) {
             return true;
         }
-        let mut held = self.lies_in(within, within);
         match change.kind {
             Kind::Format | Kind::Touch => false,
             _ if change.target.is_pattern() && paths::file_name(written) != "*" => {
                 let pattern = Globs::of(&[change.target.text()]);
-                held.any(|path| pattern.matches(self.project, &path))
+                self.lies_in(within, within).any(|path| pattern.matches(self.project, &path))
             }
             // Some of the files of a whole checkout, as after `grep -rl`, are seldom these.
-            _ => !self.bases(within).any(|base| base.starts_with(within)) && held.next().is_some(),
+            _ => self.is_settings_folder(within),
         }
+    }
+
+    /// A folder such as `.claude`: it holds wiring, and is less than a whole checkout or home.
+    fn is_settings_folder(&self, folder: &Path) -> bool {
+        !self.bases(folder).any(|base| base.starts_with(folder))
+            && self.lies_in(folder, folder).next().is_some()
     }
 
     /// Whether `path` is wiring, or inside it.

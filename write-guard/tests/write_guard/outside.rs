@@ -17,6 +17,7 @@ fn every_kind_of_change_outside_is_asked_about() {
     }
     for command in [
         "rm ~/notes/a.txt",
+        "rm -r ~/not-on-this-disk/*",
         "mv ~/notes/a.txt .",
         "cp a.txt ~/notes",
         "cd && mkdir side",

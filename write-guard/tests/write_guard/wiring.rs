@@ -1,5 +1,5 @@
 use hook::hosts::{self, Scope, Setup};
-use hook::{Tool, Trigger};
+use hook::{Moment, Tool, Trigger};
 use testkit::Sandbox;
 
 use crate::{BINARY, link};
@@ -44,7 +44,9 @@ fn wiring_cannot_be_changed_moved_or_deleted_unasked() {
         "echo > \"$CLAUDE_PROJECT_DIR/.claude/settings.json\"",
         "echo > ~/.config/guardrails/guardrails.toml",
         "chmod -x .claude/hooks/*",
+        "chmod -R 000 .claude",
         "mv .claude .claude.off",
+        "rm -r $CLAUDE_PROJECT_DIR/.claude",
         "cp -r ~/kit/.claude .",
         "git rm guardrails.toml",
         "rm -rf .git",
@@ -83,7 +85,7 @@ fn its_neighbours_and_namesakes_are_ordinary() {
         "rm -r .claude/skills/old .github vendor/lib/.git",
         "echo > .claude/worktrees/fix/src/a.json",
         "rm -rf .claude/worktrees/fix",
-        "cp .claude/settings.json /tmp/made-up.json; mkdir -p .claude",
+        "cp .claude/settings.json /tmp/made-up.json; mkdir -p .claude; chmod -R u+w .",
         "git restore . && prettier --write . && git commit -m 'guardrails uninstall'",
         "grep -rl old . | xargs sed -i s/old/new/; find . -name '*.orig' -delete",
         "guardrails doctor; guardrails uninstall --help; review-lockout lock --agent coder src",
@@ -100,4 +102,13 @@ fn a_settings_file_that_is_a_link_is_protected_at_both_ends() {
     link(&project, "~/.claude/settings.json", "../work/shop/claude/settings.json");
     project.before_bash("echo > ~/.claude/settings.json").asks(WIRING);
     project.before_bash("echo > claude/settings.json").asks(WIRING);
+}
+
+#[test]
+fn where_the_host_would_not_ask_the_call_is_denied() {
+    let project = Sandbox::new(BINARY);
+    let event = project.event(Moment::before(Tool::bash("echo > .claude/settings.json")));
+    let mut payload = event.host.payload(&event).unwrap();
+    payload["permission_mode"] = "bypassPermissions".into();
+    project.send_bytes(payload.to_string().as_bytes()).denies(WIRING);
 }
