@@ -27,21 +27,13 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: cargo test --workspace --locked --no-fail-fast
-
-  lint:
-    runs-on: ubuntu-24.04
-    steps:
-      - uses: actions/checkout@v4
-      - run: cargo fmt --check
-      - run: cargo clippy --workspace --all-targets --locked -- -D warnings
-      - run: git ls-files -z '*.sh' | xargs -0 shellcheck
-      - run: pipx run ruff check .
-      - run: pipx run mypy --strict tests/driver
-      - uses: docker://rhysd/actionlint:1.7.12
-      - uses: EmbarkStudios/cargo-deny-action@v2
-        with:
-          command: check licenses bans sources
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Linux'
+        name: Lint, check licences and test
+        run: .ci/run
+      - if: runner.os != 'Linux'
+        run: cargo test --workspace --locked --no-fail-fast
 
   # The routes that take a build of their own.
   distribution:

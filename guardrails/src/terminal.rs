@@ -5,6 +5,8 @@ use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use crate::screen;
+
 const BOLD: Style = Style::new().bold();
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,8 +50,10 @@ pub fn table<Cell: AsRef<str>, const COLUMNS: usize>(rows: impl IntoIterator<Ite
     }
 }
 
-/// What ended the command, on stderr.
+/// What ended the command, on stderr. It is wrapped only for a person, so that a log can be searched for it.
 pub fn error(text: impl Display) {
+    let text = text.to_string();
+    let text = if io::stderr().is_terminal() { screen::hanging(&text, "guardrails: ".len()) } else { text };
     let style = AnsiColor::Red.on_default().bold();
     let _ = writeln!(anstream::stderr(), "{style}guardrails:{style:#} {text}");
 }
