@@ -71,6 +71,14 @@ impl Diagnostic {
     }
 }
 
+pub fn by_file(errors: impl IntoIterator<Item = Diagnostic>) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
+    let mut files = BTreeMap::<_, Vec<_>>::new();
+    for error in errors {
+        files.entry(error.file.clone()).or_default().push(error);
+    }
+    files
+}
+
 /// One file's errors, with enough of its text to recognise them after an edit.
 #[derive(Debug, Clone, Default)]
 pub struct FileErrors {

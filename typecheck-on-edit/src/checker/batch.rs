@@ -1,6 +1,6 @@
 //! A checker that is a command. It reads the disk, so its baseline has to be taken before the edit.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
@@ -57,15 +57,11 @@ impl Batch {
             ran.status,
             cause.unwrap_or("it printed nothing")
         );
-        let mut by_file = BTreeMap::<PathBuf, Vec<Diagnostic>>::new();
-        for error in errors {
-            by_file.entry(error.file.clone()).or_default().push(error);
-        }
         let with_lines = |(path, errors): (PathBuf, _)| {
             let text = files::read_text(&path).ok().flatten().unwrap_or_default();
             (path, FileErrors::new(errors, &text))
         };
-        Ok(by_file.into_iter().map(with_lines).collect())
+        Ok(diagnostic::by_file(errors).into_iter().map(with_lines).collect())
     }
 
     fn compare(&mut self, changes: &[Change], now: Errors) -> Outcome {

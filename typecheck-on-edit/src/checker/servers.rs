@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::locate::{Install, Lack};
 use super::running::{Running, Shown, Text};
 use super::session::DiskEvent;
-use crate::diagnostic::{Diagnostic, Errors, FileErrors};
+use crate::diagnostic::{self, Diagnostic, Errors, FileErrors};
 use crate::kind::Language;
 use crate::tree::Change;
 
@@ -102,12 +102,9 @@ impl Servers {
         let mut errors = Errors::new();
         for (install, files) in by_install {
             let Some(found) = self.ask(&install, &files, shown)? else { continue };
+            let mut found = diagnostic::by_file(found.into_iter().filter(|error| !error.needs_plugin()));
             for (file, text) in files {
-                let own: Vec<_> = found
-                    .iter()
-                    .filter(|error| error.file == file && !error.needs_plugin())
-                    .cloned()
-                    .collect();
+                let own = found.remove(file).unwrap_or_default();
                 let text = if own.is_empty() { String::new() } else { text.text()? };
                 errors.insert(file.into(), FileErrors::new(own, &text));
             }

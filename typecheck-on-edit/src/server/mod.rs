@@ -69,7 +69,8 @@ pub fn serve(root: &Path) -> Result<()> {
             quit => break quit.ok(),
         }
     };
-    let _ = fs::remove_file(SOCKET);
+    let _ =
+        if root.exists() { fs::remove_file(SOCKET) } else { env::current_dir().and_then(fs::remove_dir_all) };
     // The checkers may be busy, and would not notice for a while.
     if is_leader {
         project::child::kill_group(std::process::id());
