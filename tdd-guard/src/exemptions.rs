@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use project::paths;
+use project::{lists, paths};
 
-use crate::languages::{Language, lists, stem};
+use crate::languages::{Language, stem};
 
 struct Kind {
     reason: &'static str,

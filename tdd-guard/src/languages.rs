@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use project::paths;
+use project::{lists, paths};
 
 /// How a test refers to the code that it tests.
 #[derive(Clone, Copy, PartialEq)]
@@ -155,10 +155,6 @@ const LANGUAGES: &[Language] = &[
 ];
 
 const TEST_FOLDERS: &str = "test tests spec specs __tests__ __test__ e2e cypress t androidTest testFixtures";
-
-pub fn lists(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
-}
 
 pub fn stem(path: &Path) -> &str {
     path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()

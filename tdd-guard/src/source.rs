@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use project::paths;
+use project::{lists, paths};
 
-use crate::languages::{Language, Reference, is_test_folder, lists, stem};
+use crate::languages::{Language, Reference, is_test_folder, stem};
 
 /// A file with one of these names is known by its folder's.
 const ENTRY_STEMS: &str = "index __init__ __main__ mod lib main";
@@ -100,7 +100,7 @@ impl Source {
             subject == name.trim_start_matches('_')
                 || subject
                     .strip_prefix(name)
-                    .is_some_and(|rest| lists(" .unit .integration .browser .node", rest))
+                    .is_some_and(|rest| rest.is_empty() || lists(".unit .integration .browser .node", rest))
         };
         if !is_named(own_stem) && !is_named(paths::file_name(&module)) {
             return None;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use project::paths;
+use project::{lists, paths};
 
-use crate::languages::{is_test_folder, lists, stem};
+use crate::languages::{is_test_folder, stem};
 use crate::search::fill;
 use crate::source::{Source, topics};
 

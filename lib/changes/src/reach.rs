@@ -1,6 +1,7 @@
 //! Whether a call may change files that it does not name, for guards that look at the disk afterwards.
 
 use hook::{Event, Tool};
+use project::lists;
 use shell::{Args, Command};
 
 use crate::{Changes, FileChange, Kind};
@@ -17,10 +18,6 @@ const GIT_EDITS: &str = "am apply mv rm";
 const GIT_MOVES: &str =
     "bisect checkout cherry-pick clone merge pull rebase reset restore revert stash switch";
 const WRITING_WORDS: &str = "apply create delete edit format insert move patch rename replace write";
-
-fn lists(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
-}
 
 impl Changes {
     /// True of a script, a build, `> "$OUT"`, and an MCP tool whose name speaks of writing.

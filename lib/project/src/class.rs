@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::{Project, paths};
+use crate::{Project, lists, paths};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -55,10 +55,6 @@ const SOURCE_TREES: &str =
 const PACKAGE_LISTS: &str = "packages crates apps libs services modules plugins";
 const LOCKFILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum \
     packages.lock.json gradle.lockfile Package.resolved .terraform.lock.hcl";
-
-fn lists(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
-}
 
 impl Project {
     /// The class of a resolved path, be it a file or a folder.

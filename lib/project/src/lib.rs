@@ -17,3 +17,8 @@ pub use class::Class;
 pub use globs::Globs;
 pub use root::Project;
 pub use state::{State, Store, digest};
+
+/// Whether a space-separated `list` holds `name`. Tables of names read better this way than as arrays.
+pub fn lists(list: &str, name: &str) -> bool {
+    !name.is_empty() && list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed == name.as_bytes())
+}

@@ -15,6 +15,8 @@ mod word;
 use std::fmt;
 use std::path::Path;
 
+use project::lists;
+
 pub use args::Args;
 pub use command::{Command, Content, Effect, Piece, Script};
 pub use word::{Certainty, Word};
@@ -63,8 +65,3 @@ impl fmt::Display for Limit {
 }
 
 impl std::error::Error for Limit {}
-
-/// Whether a space-separated `list` holds `name`.
-fn lists(list: &str, name: &str) -> bool {
-    !name.is_empty() && list.split(' ').any(|listed| listed == name)
-}

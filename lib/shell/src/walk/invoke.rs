@@ -66,10 +66,7 @@ impl Walker {
             return self.invoke(wrapped.command, frame);
         }
         self.subshell(|walker| {
-            for assignment in wrapped.assignments {
-                let name = assignment.text().split('=').next().unwrap_or_default();
-                walker.scope.export(name, assignment.after(name.len() + 1));
-            }
+            walker.export_all(&wrapped.assignments);
             wrapped.folder.iter().for_each(|folder| walker.enter(folder));
             let mut words = wrapped.command.to_vec();
             // Package runners take `prisma@latest`.
@@ -82,6 +79,13 @@ impl Walker {
         })
     }
 
+    fn export_all(&mut self, assignments: &[Word]) {
+        for assignment in assignments {
+            let name = assignment.text().split('=').next().unwrap_or_default();
+            self.scope.export(name, assignment.after(name.len() + 1));
+        }
+    }
+
     fn remotely(&mut self, wrapped: &Wrapped, frame: &Frame) -> Walked {
         let frame = &Frame {
             remote: wrapped.place.map(Word::to_string),
@@ -90,11 +94,10 @@ impl Walker {
         };
         let written = std::mem::take(&mut self.written);
         self.scope.go_remote();
+        self.export_all(&wrapped.assignments);
         let walked = match (wrapped.name, wrapped.command) {
             ("ssh", []) => self.invoke(&[Word::exact("sh")], frame),
-            ("ssh", words) => {
-                self.script(&spaced(&[wrapped.assignments, words].concat()).literal(), Language::Bash, frame)
-            }
+            ("ssh", words) => self.script(&spaced(words).literal(), Language::Bash, frame),
             (_, words) => self.invoke(words, frame),
         };
         self.written = written;

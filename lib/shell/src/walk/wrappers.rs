@@ -84,8 +84,8 @@ const BETWEEN: &str = "C dir F filter directory project f file p project-name pr
 
 pub struct Wrapped<'w> {
     pub name: &'static str,
-    /// `NAME=value` words before the command.
-    pub assignments: &'w [Word],
+    /// `NAME=value` words before the command, or given with `-e`.
+    pub assignments: Vec<Word>,
     pub folder: Option<Word>,
     /// The machine or container, for a remote wrapper.
     pub place: Option<&'w Word>,
@@ -93,19 +93,22 @@ pub struct Wrapped<'w> {
 }
 
 pub fn local(words: &[Word]) -> Option<Wrapped<'_>> {
-    LOCAL.iter().find_map(|wrapper| unwrap(wrapper, words))
+    find(LOCAL, words)
 }
 
 pub fn remote(words: &[Word]) -> Option<Wrapped<'_>> {
-    REMOTE.iter().find_map(|wrapper| unwrap(wrapper, words))
+    find(REMOTE, words)
+}
+
+fn find<'w>(wrappers: &[Wrapper], words: &'w [Word]) -> Option<Wrapped<'w>> {
+    let program = words.first()?.program();
+    let is_named =
+        |name: &str| name.strip_prefix(program).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+    wrappers.iter().filter(|wrapper| is_named(wrapper.name)).find_map(|wrapper| unwrap(wrapper, words))
 }
 
 fn unwrap<'w>(wrapper: &Wrapper, words: &'w [Word]) -> Option<Wrapped<'w>> {
-    let mut names = wrapper.name.split(' ');
-    let (program, mut rest) = words.split_first()?;
-    if Some(program.program()) != names.next() {
-        return None;
-    }
+    let (names, mut rest) = (wrapper.name.split(' ').skip(1), words.get(1..)?);
     let mut folder = None;
     for name in names {
         let (options, after) = Args::leading(rest, BETWEEN);
@@ -127,5 +130,7 @@ fn unwrap<'w>(wrapper: &Wrapper, words: &'w [Word]) -> Option<Wrapped<'w>> {
     let (assignments, command) = rest.split_at(rest.iter().take_while(is_assignment).count());
     let folder =
         options.value(if wrapper.name == "env" { "C chdir" } else { "chdir directory" }).cloned().or(folder);
+    let given = options.values("e env").filter(|_| wrapper.with_value == DOCKER);
+    let assignments = given.filter(is_assignment).chain(assignments).cloned().collect();
     Some(Wrapped { name: wrapper.name, assignments, folder, place: own.first(), command })
 }
