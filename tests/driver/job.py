@@ -32,6 +32,7 @@ class Seen:
     answered: bool = False  # whether the host called the model again
     result: str = ""
     is_error: bool = False
+    milliseconds: float = 0.0  # from the reply to the next request
     context: list[str] = field(default_factory=list)
     # Only Claude Code reports these three.
     permission_prompts: list[str] = field(default_factory=list)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import threading
+import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
@@ -22,13 +23,17 @@ class Agent:
     steps: list[Json]
     seen: list[Seen]
     opening: Seen = field(default_factory=Seen)
+    replied_at: float = 0.0
 
     def play(self, request: Json) -> Json:
-        if not self.seen:
+        if self.seen:
+            self.seen[-1].milliseconds = (time.monotonic() - self.replied_at) * 1000
+        else:
             self.opening.context.append(wire.system_text(request))
         wire.observe(request, self.seen[-1] if self.seen else self.opening)
         step = self.steps[len(self.seen)] if len(self.seen) < len(self.steps) else FAREWELL
         self.seen.append(Seen())
+        self.replied_at = time.monotonic()
         return step
 
 

@@ -5,6 +5,7 @@ mod commands;
 mod conversation;
 mod edit_guards;
 mod governance;
+mod hardness;
 mod harness;
 mod hosts;
 mod install;

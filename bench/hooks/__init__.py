@@ -1,0 +1,1 @@
+"""Times every guard and command beside `cat` and the peers. See docs/performance.md."""
