@@ -35,9 +35,10 @@ For scripts that run with no agent: exits 1 if FILE means prod.
 --what-if    go on, as the script will only preview";
 
 const SAMPLE_CONFIG: &str = r#"[[prod-guard.gate]]
-command = "Freeze-Source.ps1"               # a script's name, or a command such as "make deploy"
-environment-file = "config/project.json"    # prod, unless its `environment` is dev, test, staging, sandbox or local
-undo = ["-Unfreeze"]                        # arguments that run it in the safe direction
+command = "Freeze-Source.ps1"   # a script's name, or a command such as "make deploy"
+# Prod, unless this file's `environment` is dev, test, staging, sandbox or local.
+environment-file = "config/project.json"
+undo = ["-Unfreeze"]            # arguments that run it in the safe direction
 "#;
 
 const FINDINGS: [(&str, &str); 14] = [

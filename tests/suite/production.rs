@@ -3,7 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-use real_hosts::{Agent, Project, Session, say, shell, write};
+use real_hosts::{Agent, Project, say, shell, write};
 
 const REMOTE: &str = "~/remote.git";
 
@@ -12,13 +12,6 @@ fn with_remote(project: Project) -> Project {
     project.git(&["remote", "add", "origin", &project.path(REMOTE).to_string_lossy()]);
     project.git(&["push", "-q", "-u", "origin", "main"]);
     project
-}
-
-/// Bypass mode. Claude Code refuses that to root, who gets the nearest thing: tools allowed in advance.
-fn approving_everything(project: &Project) -> Session<'_> {
-    let is_root = project.home().metadata().is_ok_and(|home| home.uid() == 0);
-    let session = project.session(Agent::Claude);
-    if is_root { session.args(&["--allowedTools=Bash,Write"]) } else { session.mode("bypassPermissions") }
 }
 
 #[test]
@@ -33,19 +26,34 @@ fn the_question_holds_where_the_host_would_not_ask_and_routine_work_goes_on() {
         .install(&["prod-guard", "promote-gate"]);
     let project = with_remote(project.commit()).file("src/draft.js", "not committed\n");
 
-    approving_everything(&project).run([
-        shell("rm -rf src").prompts("src/draft.js").user_refuses(),
-        shell("sh freeze.sh --force").prompts("project.json is missing").user_refuses(),
+    // In bypass mode the question is a refusal. Claude Code refuses that mode to root, who gets the
+    // nearest thing: tools allowed in advance, where the question is a prompt.
+    let is_root = project.home().metadata().unwrap().uid() == 0;
+    let session = project.session(Agent::Claude);
+    let session = if is_root {
+        session.args(&["--allowedTools=Bash,Write"])
+    } else {
+        session.mode("bypassPermissions")
+    };
+    let is_held = |command, why| match is_root {
+        true => shell(command).prompts(why).user_refuses(),
+        false => shell(command).sees(why).no_prompt(),
+    };
+    session.run([
+        is_held("rm -rf src", "src/draft.js"),
+        // For a path that the host itself deems sensitive, its prompt gives its own reason in place of ours.
+        is_held("rm -rf .idea; git clean -f src", if is_root { ".idea" } else { "[prod-guard/git-discard]" }),
+        is_held("sh freeze.sh --force", "project.json is missing"),
         shell("rm -rf old && git checkout -- old").quiet().no_prompt(),
         write("repro/a.py", "1\n").quiet(),
         shell("rm -rf repro").quiet().no_prompt(),
         shell("git push origin main:stable").sees("[prod-guard/promotion-only]").no_prompt(),
         shell("git ls-remote origin").never_sees("stable"),
         shell("cat src/draft.js").sees("not committed"),
-        shell("git clean -f src").prompts("[prod-guard/git-discard]"),
+        shell("git stash -u && git clean -f src").quiet().no_prompt(),
         shell(".claude/hooks/promote-gate").sees("tagged promoted/stable/1").no_prompt(),
     ]);
-    assert!(!project.has("frozen") && !project.has("repro") && !project.has("src/draft.js"));
+    assert!(!project.has("frozen") && !project.has("repro"));
     assert_eq!(project.git_in(REMOTE, &["rev-parse", "stable"]), project.git(&["rev-parse", "HEAD"]));
 }
 
