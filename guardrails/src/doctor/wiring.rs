@@ -13,6 +13,9 @@ use super::{REWIRE, claude, switches};
 use crate::catalog::Guard;
 use crate::installation::{DISPATCHER, Installation, names_dispatcher};
 
+const COVER_WORKTREES: &str =
+    "To cover worktrees, install with --shared and commit the wiring, or with --user.";
+
 pub struct Wired {
     /// The program and arguments that the host runs at each stage.
     pub commands: BTreeMap<Stage, Vec<String>>,
@@ -61,10 +64,16 @@ pub fn examine(
 
 impl Inspection<'_> {
     fn file(&mut self, wiring: &Wiring) {
-        let path = self.installation.root.join(wiring.file());
+        let (installed_in, root) = (self.installation.root.as_path(), self.project.root());
+        // From a worktree, only Claude Code looks in the main checkout.
+        let in_worktree = installed_in != root
+            && installed_in == self.project.main_root()
+            && self.host.facts().name != "claude";
+        let path = if in_worktree { root } else { installed_in }.join(wiring.file());
         let name = self.project.show(&path);
         if !path.exists() {
-            return self.fail(format!("{name} is missing, so nothing there calls the guards."), REWIRE);
+            let remedy = if in_worktree { COVER_WORKTREES } else { REWIRE };
+            return self.fail(format!("{name} is missing, so nothing there calls the guards."), remedy);
         }
         let read = match wiring {
             Wiring::JsonHooks { hooks, .. } => settings::read(&path, self.host)

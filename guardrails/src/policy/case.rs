@@ -25,7 +25,7 @@ struct Table {
     files: BTreeMap<String, Text>,
     #[serde(default)]
     steps: Vec<Table>,
-    expect: Option<Level>,
+    expect: Option<String>,
     code: Option<String>,
     says: Option<String>,
 
@@ -99,7 +99,8 @@ impl Table {
     fn into_case(mut self) -> Result<Case> {
         let name = self.name.take().context("the case needs a `name`")?;
         let expect =
-            self.expect.take().context("the case needs `expect`: pass, advise, redact, ask or deny")?;
+            self.expect.take().and_then(|word| serde_json::from_value(word.to_lowercase().into()).ok());
+        let expect = expect.context("`expect` must be pass, advise, redact, ask or deny")?;
         let (code, says) = (self.code.take(), self.says.take());
         let files =
             std::mem::take(&mut self.files).into_iter().map(|(path, text)| (path, text.expand())).collect();
@@ -129,7 +130,7 @@ impl Table {
             bail!("a call is missing: run, write, edit, prompt or stop")
         };
         match self.unused_key() {
-            Some(key) => bail!("`{key}` has no meaning beside this call; a case or step has one call"),
+            Some(key) => bail!("`{key}` has no meaning beside this call"),
             None => Ok(Step { agent: self.agent, moment, outcome }),
         }
     }

@@ -78,7 +78,7 @@ fn damage_costs_only_its_line_and_repeated_records_count_once() {
     let whole = transcript(&[REWRITE, "ls", REWRITE]);
     let saved = format!("\u{feff}{}\r\n", whole.replace('\n', "\r\n").replace("\"ls\"", r#""ls \ud83d""#));
     let project = with_history([saved.as_bytes(), b"\xff\0 not JSON\n", &whole.as_bytes()[..50]].concat())
-        .file(&format!("{HISTORY}/resumed.jsonl"), &transcript(&[REWRITE]).repeat(2))
+        .file(&format!("{HISTORY}/resumed.jsonl"), transcript(&[REWRITE]).repeat(2))
         .file(&format!("{HISTORY}/other.jsonl"), "{\"a\": 1}\n");
     let tally = of_edit_guard(&project, &[]);
     assert_eq!([&tally["guards"]["edit-guard"]["seen"], &tally["guards"]["edit-guard"]["fired"]], [3, 2]);

@@ -82,6 +82,25 @@ fn a_call_by_the_real_host_is_shown_for_the_guards_that_it_reached() {
 }
 
 #[test]
+fn in_a_worktree_only_claude_code_finds_local_wiring() {
+    let project = Project::new().install(&["ask-limit", "--host", "claude", "--host", "codex"]);
+    let worktree = project.worktree().to_string_lossy().into_owned();
+    guardrails(&project, &["doctor", "--project", &worktree])
+        .fails()
+        .saying("Claude Code ok ask-limit fires")
+        .saying(".codex/hooks.json is missing")
+        .saying("To cover worktrees");
+}
+
+#[test]
+fn the_plugins_own_copy_proves_the_plugins_guards() {
+    let project = Project::new().file("~/plugin/.keep", "");
+    guardrails(&project, &["install", "--plugin", &project.path("~/plugin").to_string_lossy()]).succeeds();
+    let ran = project.command(project.path("~/plugin/.claude/hooks/guardrails")).arg("doctor").output();
+    Printed::of(ran.unwrap()).succeeds().saying("memory-guard fires");
+}
+
+#[test]
 fn guards_that_are_commands_need_no_wiring() {
     doctor(&Project::new().install(&["drift-check"])).succeeds().not_saying("Claude Code");
 }

@@ -1,4 +1,5 @@
 //! The `guardrails` subcommands that look at an installation: doctor, backtest, explain, test, log and the rest.
+#![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod allow;
 mod backtest;

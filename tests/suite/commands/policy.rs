@@ -8,7 +8,7 @@ const CASES: &str = r#"
 [[case]]
 name = "migrations are off limits"
 write = "db/migrations/1.sql"
-expect = "deny"
+expect = "Deny"
 says = "db/migrations"
 
 [[case]]
@@ -82,9 +82,9 @@ fn no_cases_or_a_faulty_one_is_a_failure_with_its_line() {
     let project = with_cases("");
     for (cases, complaint) in [
         ("# None yet.", "has no [[case]]"),
-        ("\n[[case]]\nname = 'a'\nrun = 'ls'", ":2: the case needs `expect`"),
+        ("\n[[case]]\nname = 'a'\nrun = 'ls'", ":2: `expect` must be"),
         ("[[case]]\nname = 'a'\nexpect = 'pass'", "a call is missing"),
-        ("[[case]]\nname = 'a'\nrun = 'ls'\nexpect = 'block'", ":4: unknown variant `block`"),
+        ("[[case]]\nname = 'a'\nrun = 'ls'\nexpect = 'block'", ":1: `expect` must be"),
         ("[[case]]\nname = 'a'\nrun = 'ls'\nwrite = 'a'\nexpect = 'pass'", "`write` has no meaning"),
         (
             "[[case]]\nname = 'a'\nrun = 'ls'\nexpect = 'pass'\nfiles = { '../a' = '' }",

@@ -18,11 +18,10 @@ fn list_tells_installed_guards_from_the_rest() {
 #[test]
 fn init_changes_no_behaviour_and_its_settings_are_valid_once_uncommented() {
     let project = Project::new().install(&["--all", "session-sync"]);
-    let before = guardrails(&project, &["doctor"]).succeeds().text;
     guardrails(&project, &["init"]).succeeds().saying("memory-guard");
-    assert_eq!(guardrails(&project, &["doctor"]).text, before);
 
     let commented = project.read("guardrails.toml");
+    assert!(commented.lines().all(|line| line.is_empty() || line.starts_with('#')), "{commented}");
     let (_, tables) = commented.split_once("\n\n").unwrap();
     let lines: Vec<_> = tables.lines().map(|line| line.strip_prefix("# ").unwrap_or(line)).collect();
     assert!(lines.contains(&"[memory-guard]"));
