@@ -40,7 +40,7 @@ def codex(job: Job, url: str) -> Launch:
     settings = [
         f'model="{job.model or "gpt-5.5"}"',
         'model_provider="mock"',
-        f'model_providers.mock={{name="mock",base_url="{url}/v1",env_key="MOCK_API_KEY",wire_api="responses"}}',
+        f'model_providers.mock={{name="mock",base_url="{url}/v1",env_key="MOCK_KEY",wire_api="responses"}}',
         "check_for_update_on_startup=false",
         "analytics.enabled=false",
         "features.plugins=false",
@@ -48,10 +48,10 @@ def codex(job: Job, url: str) -> Launch:
     args = [f"--config={setting}" for setting in settings]
     args += ["--skip-git-repo-check", "--sandbox", "danger-full-access"]
     if not job.trust_hooks:
-        return Launch(["exec", *args, job.prompts[0]], {"MOCK_API_KEY": KEY})
+        return Launch(["exec", *args, job.prompts[0]], {"MOCK_KEY": KEY})
     trust = {".codex/config.toml": f'[projects.{json.dumps(job.root)}]\ntrust_level = "trusted"\n'}
     return Launch(
-        ["exec", *args, "--dangerously-bypass-hook-trust", job.prompts[0]], {"MOCK_API_KEY": KEY}, trust
+        ["exec", *args, "--dangerously-bypass-hook-trust", job.prompts[0]], {"MOCK_KEY": KEY}, trust
     )
 
 

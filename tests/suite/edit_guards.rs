@@ -5,20 +5,16 @@ use std::path::Path;
 
 use real_hosts::{Agent, Project, Step, edit, read, say, shell, subagent, write};
 
-const TOO_LONG: &str = "[memory-guard/too-long]";
+use crate::hosts::{TOO_LONG, full_memory, shop};
+
 const UNTESTED: &str = "export function tax(net: number) {\n  return net / 5;\n}\n";
 
-fn full_memory() -> String {
-    (1..=150).map(|number| format!("note {number}\n")).collect()
-}
-
-fn shop() -> Project {
-    Project::new()
-        .file("MEMORY.md", full_memory())
-        .file("src/price.ts", "export const price = () => 1;\n")
-        .file("src/price.test.ts", "import { price } from './price';\nprice();\n")
-        .commit()
-        .install(&["edit-guard", "memory-guard", "tdd-guard"])
+fn guarded_shop() -> Project {
+    shop().file("src/price.ts", "export const price = () => 1;\n").commit().install(&[
+        "edit-guard",
+        "memory-guard",
+        "tdd-guard",
+    ])
 }
 
 /// Each guard fires, by tool and by shell. `top` leads from the shell's folder to the checkout's root.
@@ -40,7 +36,7 @@ fn assert_refusals_held(checkout: &Path) {
 
 #[test]
 fn each_fires_at_the_root_in_a_subagent_and_after_cd() {
-    let project = shop();
+    let project = guarded_shop();
     let by_tool =
         [read("MEMORY.md").quiet(), edit("MEMORY.md", "note 150", "note 150\nnote 151").sees_once(TOO_LONG)];
     let delegated =
@@ -57,7 +53,7 @@ fn each_fires_at_the_root_in_a_subagent_and_after_cd() {
 
 #[test]
 fn each_fires_from_a_subdirectory_with_its_tools_allowed() {
-    let project = shop();
+    let project = guarded_shop();
     let session = project.session(Agent::Claude).args(&["--allowedTools=Bash,Write"]);
     session.start_in("src").run(each_guard_fires(".."));
     assert_refusals_held(project.root());
@@ -65,7 +61,7 @@ fn each_fires_from_a_subdirectory_with_its_tools_allowed() {
 
 #[test]
 fn each_fires_in_a_worktree() {
-    let project = shop();
+    let project = guarded_shop();
     let worktree = project.worktree();
     project.session(Agent::Claude).checkout(&worktree).run(each_guard_fires("."));
     assert_refusals_held(&worktree);
@@ -73,7 +69,7 @@ fn each_fires_in_a_worktree() {
 
 #[test]
 fn advice_leaves_the_permission_prompt_and_a_missed_edit_is_reported() {
-    let project = shop();
+    let project = guarded_shop();
     let run = project.session(Agent::Claude).run([
         shell("perl -pi -e s/1/2/ src/price.ts").prompts("").user_refuses(),
         shell("perl -pi -e s/1/3/ src/price.ts").prompts("").sees_once("[edit-guard/").sees("Edit"),
@@ -86,7 +82,7 @@ fn advice_leaves_the_permission_prompt_and_a_missed_edit_is_reported() {
 
 #[test]
 fn ordinary_calls_add_nothing() {
-    let project = shop();
+    let project = guarded_shop();
     let steps = [
         shell("git status --short && ls src | sort"),
         shell("grep -c note MEMORY.md; sed -n 1p src/price.ts; exit 3"),

@@ -1,4 +1,5 @@
-//! Hosts that cannot be run here. Their installed wiring is started as their documentation says they start it.
+//! Hosts that cannot be run here. Their installed wiring is started as their documentation says they start
+//! it.
 
 use std::io::Write;
 use std::process::{Output, Stdio};

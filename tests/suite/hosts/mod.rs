@@ -27,7 +27,8 @@ const GUARDS: [&str; 13] = [
     "prod-guard",
 ];
 
-const TOO_LONG: &str = "[memory-guard/too-long]";
+const RULE: &str = "Evidence-based completion";
+pub const TOO_LONG: &str = "[memory-guard/too-long]";
 const APPEND: &str = "echo more >> MEMORY.md";
 
 fn host(agent: Agent) -> &'static dyn Host {
@@ -40,12 +41,12 @@ fn description(guard: &str) -> Description {
 }
 
 /// As long as it may get.
-fn full_memory() -> String {
+pub fn full_memory() -> String {
     (1..=150).map(|number| format!("note {number}\n")).collect()
 }
 
 /// A full memory file, and a source file with its test.
-fn shop() -> Project {
+pub fn shop() -> Project {
     Project::new()
         .file("MEMORY.md", full_memory())
         .file("src/price.ts", "export const price: number = 1;\n")

@@ -4,7 +4,7 @@ use real_hosts::{Agent, Project, Step, edit, read, say, shell, tool, write};
 use serde_json::json;
 use testkit::tools;
 
-use super::{APPEND, GUARDS, TOO_LONG, description, full_memory, host, shop};
+use super::{APPEND, GUARDS, RULE, TOO_LONG, description, full_memory, host, shop};
 
 const ADDRESS: &str = "maria.lopez@fastmail.com";
 
@@ -155,7 +155,7 @@ fn play(agent: Agent, wired: &[Agent]) {
         assert_eq!(heard, usize::from(works(guard)), "{guard} in {:?}", run.opening.codes());
     }
     assert!(opening.contains("record-lesson"), "the skills are not where {agent:?} reads them");
-    assert!(opening.contains("Evidence-based completion"), "the rules are not where {agent:?} reads them");
+    assert!(opening.contains(RULE), "the rules are not where {agent:?} reads them");
 
     assert_eq!(project.read("MEMORY.md"), full_memory());
     assert_eq!(

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use real_hosts::{Agent, Project, shell};
 use serde_json::{Value, json};
 
-use super::{APPEND, TOO_LONG, full_memory, shop};
+use super::{APPEND, RULE, TOO_LONG, full_memory, host, shop};
 
 fn others() -> impl Iterator<Item = Agent> {
     Agent::ALL.into_iter().filter(|agent| *agent != Agent::Claude)
@@ -21,9 +21,16 @@ fn install_for_others(project: &Project, flags: &[&str]) {
 #[test]
 fn a_users_install_holds_in_a_subdirectory() {
     let project = shop().file("src/MEMORY.md", full_memory());
-    install_for_others(&project, &["--user"]);
+    install_for_others(&project, &["correction-hook", "--user"]);
     for agent in others() {
-        project.session(agent).start_in("src").run([shell(APPEND).sees_once(TOO_LONG)]);
+        let opening =
+            project.session(agent).start_in("src").run([shell(APPEND).sees_once(TOO_LONG)]).opening.text();
+        assert!(opening.contains("record-lesson"), "the skills are not where {agent:?} reads them");
+        assert_eq!(
+            opening.contains(RULE),
+            host(agent).facts().user_rules_file.is_some(),
+            "{agent:?}'s rules"
+        );
     }
     assert_eq!(project.read("src/MEMORY.md"), full_memory());
 }

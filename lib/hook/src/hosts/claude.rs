@@ -90,8 +90,8 @@ impl Host for Claude {
         fields::event(&Claude, payload, moment).map(Some)
     }
 
-    /// With permissions waived, the host drops the question and runs the call if it touches a path that the host
-    /// itself deems sensitive, such as `.git` or its own settings.
+    /// With permissions waived, the host drops the question and runs the call if it touches a path that the
+    /// host itself deems sensitive, such as `.git` or its own settings.
     fn can_ask(&self, payload: &Value) -> bool {
         payload["permission_mode"] != "bypassPermissions"
     }

@@ -44,8 +44,8 @@ const FACTS: Facts = Facts {
     signs: &[".codex"],
     user_rules_file: Some(".codex/AGENTS.md"),
     notes: &[
-        "Codex skips hooks without a word until you trust the project and approve each hook: start `codex` there, \
-         accept the trust question, then approve the guardrails hooks under /hooks.",
+        "Codex skips hooks without a word until you trust the project and approve each hook: start \
+         `codex` there, accept the trust question, then approve the guardrails hooks under /hooks.",
         "Codex gives hooks no exit code, so whether a command failed is read from its output.",
         "No hook sees what a command prints while Codex leaves it running, so pii-scrub cannot mask that.",
     ],

@@ -51,7 +51,7 @@ const FACTS: Facts = Facts {
     signs: &[".github/copilot-instructions.md", ".github/hooks", ".github/instructions"],
     user_rules_file: Some(".copilot/copilot-instructions.md"),
     notes: &[
-        "Copilot runs a project's hooks only in a folder that you trust; `copilot -p` skips them without a word.",
+        "Copilot runs a project's hooks only in a folder that you trust; `copilot -p` skips them silently.",
         "The same file serves VS Code, whose own engine cannot replace a tool's output.",
     ],
     ..Facts::USUAL

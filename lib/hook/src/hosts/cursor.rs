@@ -33,11 +33,11 @@ const FACTS: Facts = Facts {
     mark: "cursor_version",
     tools: &[
         ("Shell", Shape::SHELL),
-        // `Write` also covers edits, and its input is not documented.
+        // `Write` also covers edits, and its input is not documented. Some releases may name the edit tool.
         ("Write", Shape::WRITE),
-        ("Write", Shape::EDIT),
-        ("Write", Shape::Change { path: "path" }),
-        ("Write", Shape::Change { path: "file_path" }),
+        ("Write|StrReplace", Shape::EDIT),
+        ("Write|StrReplace", Shape::Change { path: "path" }),
+        ("Write|StrReplace", Shape::Change { path: "file_path" }),
         ("Delete", Shape::Delete { path: "file_path" }),
         ("Delete", Shape::Delete { path: "path" }),
         ("Read|Grep", Shape::Read { path: "file_path" }),

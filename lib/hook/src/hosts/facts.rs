@@ -113,7 +113,8 @@ impl Facts {
             report.findings.retain(|(level, _)| *level != Level::Redact);
             report.output = None;
         }
-        // A notice beside a refusal says how to lift it, which is not for the model; at a stop, context would refuse it.
+        // A notice beside a refusal says how to lift it, which is not for the model; at a stop, context would
+        // refuse it.
         if !self.can.notify && report.level() < Level::Ask && stage != Stage::Stop {
             let relay = |notice| Finding::new("guardrails/notice", format!("Tell the user: {notice}"));
             report.findings.extend(report.notices.drain(..).map(|notice| (Level::Advise, relay(notice))));

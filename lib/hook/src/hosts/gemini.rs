@@ -41,9 +41,8 @@ const FACTS: Facts = Facts {
     signs: &[".gemini", "GEMINI.md"],
     rules_file: "GEMINI.md",
     user_rules_file: Some(".gemini/GEMINI.md"),
-    notes: &[
-        "Gemini CLI runs a project's hooks only in a folder that you trust, and only when started at the project's root.",
-    ],
+    notes: &["Gemini CLI runs a project's hooks only in a folder that you trust, and only when started at \
+         the project's root."],
     ..Facts::USUAL
 };
 

@@ -94,7 +94,8 @@ pub trait Host: Debug + Sync {
         wiring::in_shell(setup.line(self, stage))
     }
 
-    /// What makes the host skip the wiring of the project at `root` without a word. Only the user may mend it.
+    /// What makes the host skip the wiring of the project at `root` without a word. Only the user may mend
+    /// it.
     fn trust_problems(&self, _root: &Path, _scope: Scope) -> Vec<Problem> {
         Vec::new()
     }

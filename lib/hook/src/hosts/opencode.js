@@ -1,7 +1,8 @@
 export const Guardrails = async ({ client, directory }) => {
   const consult = async (hook, payload) => {
     const reply = await ask(hook, directory, payload);
-    if (reply.notice) client.tui.showToast({ body: { message: reply.notice, variant: "warning" } }).catch(() => {});
+    const body = { message: reply.notice, variant: "warning" };
+    if (reply.notice) client.tui.showToast({ body }).catch(() => {});
     return reply;
   };
   const refused = new Set();
@@ -19,7 +20,8 @@ export const Guardrails = async ({ client, directory }) => {
     refused.add(sessionID);
     const model = { providerID: info.providerID, modelID: info.modelID };
     const body = { agent: info.agent, model, parts: [{ type: "text", text: refusal }] };
-    const answer = (await client.session.prompt({ path, body })).data.parts.findLast((part) => part.type === "text");
+    const { data } = await client.session.prompt({ path, body });
+    const answer = data.parts.findLast((part) => part.type === "text");
     return `${refusal}\n${answer?.text ?? ""}`;
   };
 
@@ -46,7 +48,8 @@ export const Guardrails = async ({ client, directory }) => {
       if (type === "session.idle" && commands[type]) stops.push(judgeStop(properties.sessionID).catch(() => {}));
       if (type === "permission.asked" || type === "question.asked") giveUp?.();
     },
-    // `opencode run` leaves at the first idle. Hold it back, unless the agent needs an answer that nobody can give.
+    // `opencode run` leaves at the first idle. Hold it back, unless the agent needs an answer that nobody can
+    // give.
     dispose: async () => {
       if (!process.argv.includes("run")) return;
       const needsUser = new Promise((resolve) => (giveUp = resolve));

@@ -109,7 +109,7 @@ impl Shape {
                 json!({ at: cwd.join(path), old: only.old, new: only.new, all: only.all })
             }
             (Self::Edits { path: at }, Tool::Edit { path, replacements }) => {
-                let edit = |it: &Replacement| json!({ "old_string": it.old, "new_string": it.new, "replace_all": it.all });
+                let edit = |Replacement { old, new, all }: &Replacement| json!({ "old_string": old, "new_string": new, "replace_all": all });
                 json!({ at: cwd.join(path), "edits": replacements.iter().map(edit).collect::<Value>() })
             }
             (Self::Patch { text: key }, Tool::Patch { text }) => json!({ key: text }),

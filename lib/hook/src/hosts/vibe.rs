@@ -30,9 +30,8 @@ const FACTS: Facts = Facts {
     signs: &[".vibe"],
     user_rules_file: Some(".vibe/AGENTS.md"),
     user_skills_folder: ".vibe/skills",
-    notes: &[
-        "Vibe runs a project's hooks only in a folder that you trust, and only when started at the project's root.",
-    ],
+    notes: &["Vibe runs a project's hooks only in a folder that you trust, and only when started at the \
+         project's root."],
     ..Facts::USUAL
 };
 
@@ -107,7 +106,8 @@ impl Host for Vibe {
                 setup.line(self, stage)
             };
             format!(
-                "[[hooks]]\nname = \"guardrails-{event}\"\ntype = \"{event}\"\ncommand = {}\ntimeout = {TIMEOUT_SECONDS}\n",
+                "[[hooks]]\nname = \"guardrails-{event}\"\ntype = \"{event}\"\n\
+                 command = {}\ntimeout = {TIMEOUT_SECONDS}\n",
                 json!(line)
             )
         };
@@ -126,7 +126,8 @@ fn outcome(payload: &Value) -> Outcome {
     Outcome::new(status, fields::shown(&payload["tool_output_text"]))
 }
 
-/// The stop event says nothing, but the session's journal records each call of it with the message in question.
+/// The stop event says nothing, but the session's journal records each call of it with the message in
+/// question.
 fn journalled_stop(payload: &Value) -> Option<Stop> {
     let files = fs::read_dir(fields::absolute(&payload["transcript_path"])?.join("journal")).ok()?;
     let mut files: Vec<_> = files.flatten().map(|file| file.path()).collect();

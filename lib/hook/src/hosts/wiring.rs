@@ -33,7 +33,8 @@ pub struct Setup<'a> {
     pub triggers: &'a [Trigger],
 }
 
-/// One file that the installer writes. Its path is relative to the project, or for [`Scope::User`] to the home.
+/// One file that the installer writes. Its path is relative to the project, or for [`Scope::User`] to the
+/// home.
 #[derive(Debug, PartialEq)]
 pub enum Wiring {
     /// Entries to add, by event, to the arrays in a JSON settings file's `hooks` object,
@@ -96,11 +97,13 @@ impl Setup<'_> {
             host.facts().imports_claude_wiring.map_or(String::new(), |_| format!("export {OWN_WIRING}=1; "));
         let start = if self.scope == Scope::Shared {
             // From a subdirectory or a worktree, git leads to the checkout that has the binaries.
-            // Only where the hook follows `cd` is the variable needed, and Gemini would paste it in with quotes.
+            // Only where the hook follows `cd` is the variable needed, and Gemini would paste it in with
+            // quotes.
             let variable = host.facts().project_variable.filter(|_| host.facts().cwd_follows_cd);
             let here = variable.map_or(".".into(), |name| format!("${name}"));
             format!(
-                "h=\"{here}/{IN_PROJECT}\"; test -x \"$h\" || h=$(git -C \"{here}\" {COMMON_FOLDER} 2>/dev/null){}; \
+                "h=\"{here}/{IN_PROJECT}\"; test -x \"$h\" || \
+                 h=$(git -C \"{here}\" {COMMON_FOLDER} 2>/dev/null){}; \
                  test -x \"$h\" && exec \"$h\"",
                 quoted(&self.beside_git_folder())
             )
@@ -141,8 +144,8 @@ pub(super) const OWN_WIRING: &str = "GUARDRAILS_OWN_WIRING";
 const COMMON_FOLDER: &str = "rev-parse --path-format=absolute --git-common-dir";
 const IN_PROJECT: &str = ".claude/hooks/guardrails-hook";
 const GONE: &str = "[guardrails/missing] guardrails-hook is gone, so no guard runs. Run install.sh again.";
-const ABSENT: &str = "[guardrails/missing] This project uses guardrails, and its binaries are not here, so no guard runs. \
-                      To get them, run install.sh --shared --project DIR from the guardrails repository.";
+const ABSENT: &str = "[guardrails/missing] This project uses guardrails, and its binaries are not here, so \
+                      no guard runs. To get them, run install.sh --shared --project DIR from the guardrails repository.";
 
 pub(super) fn quoted(word: &str) -> String {
     format!("'{}'", word.replace('\'', r"'\''"))

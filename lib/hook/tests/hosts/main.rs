@@ -1,4 +1,5 @@
-//! Each host's payloads, replies and wiring, without the host. The top-level `tests` package runs the real ones.
+//! Each host's payloads, replies and wiring, without the host. The top-level `tests` package runs the real
+//! ones.
 
 mod payloads;
 mod replies;
@@ -12,7 +13,8 @@ fn host(name: &str) -> &'static dyn Host {
     hosts::named(name).expect("a known host")
 }
 
-/// Payloads by name. Cursor's, Windsurf's and VS Code's were written from documentation; the rest were captured.
+/// Payloads by name. Cursor's, Windsurf's and VS Code's were written from documentation; the rest were
+/// captured.
 fn samples(file: &str) -> serde_json::Map<String, Value> {
     let path = format!("{}/tests/hosts/payloads/{file}.json", env!("CARGO_MANIFEST_DIR"));
     serde_json::from_slice(&std::fs::read(path).expect("a file of samples")).expect("a JSON object")
