@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use hook::{Call, Context, Status, Tool};
-use project::paths;
+use project::{lists, paths};
 use serde_json::Value;
 
 use crate::ledger::{Check, Entry, Kind, Outcome};
-use crate::names::{lists, name_parts};
+use crate::names::name_parts;
 use crate::outcome::late_result;
 use crate::summary::Summary;
 use crate::{outside, shell_calls, sources, store};

@@ -1,7 +1,9 @@
 //! Which commands test, build, lint or run a project.
 
+use project::lists;
+
 use crate::ledger::Kind;
-use crate::names::{lists, name_parts};
+use crate::names::name_parts;
 
 /// Options with which a checker checks nothing, or never finishes.
 const NO_CHECK: &str = "--version --help -h --list -list --listTests --collect-only --co --dry-run --init \

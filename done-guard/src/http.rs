@@ -1,9 +1,9 @@
 //! What a command-line HTTP client was asked to do, and where.
 
+use project::lists;
 use shell::{Args, Command, Word};
 
 use crate::ledger::Entry;
-use crate::names::lists;
 use crate::outside::{CHANGES, changed, system_of};
 
 const METHODS: &str = "GET HEAD POST PUT PATCH DELETE";

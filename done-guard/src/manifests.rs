@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use project::{files, paths};
+use project::{files, lists, paths};
 use serde::Deserialize;
-
-use crate::names::lists;
 
 /// A file that marks a project, the extensions that it answers for, and the command that tests it.
 const ECOSYSTEMS: &[(&str, &str, &str)] = &[

@@ -1,9 +1,4 @@
-//! Looks names up, whole or word by word.
-
-/// Whether a space-separated `list` holds `word`.
-pub fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
+//! Takes names apart.
 
 /// The words of a name in any casing style, in lower case.
 pub fn name_parts(name: &str) -> impl Iterator<Item = String> {

@@ -2,11 +2,12 @@
 //!
 //! Only updates, switches and deletions need reading back. What a call creates, it returns.
 
+use project::lists;
 use serde_json::Value;
 use shell::{Args, Command, Word};
 
 use crate::ledger::{Entry, OutsideChange};
-use crate::names::{lists, name_parts};
+use crate::names::name_parts;
 
 pub const CHANGES: &str = "update patch put set edit modify replace upsert delete del remove rm destroy drop truncate \
     purge disable enable activate deactivate toggle pause resume suspend stop restart terminate archive unarchive \

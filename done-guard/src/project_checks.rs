@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use hook::Context;
-use project::paths;
+use project::{lists, paths};
 use shell::{Command, Start, Word};
 
 use crate::checks::{self, Found};
 use crate::http::Request;
 use crate::ledger::Kind;
 use crate::manifests;
-use crate::names::lists;
 
 /// Package scripts call one another, and may do so in a circle.
 const DEEPEST_SCRIPT: usize = 3;

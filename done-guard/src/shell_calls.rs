@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use hook::{Call, Context, Guard};
+use project::lists;
 use shell::{Command, Word};
 
 use crate::checks::Found;
 use crate::http::Request;
 use crate::ledger::{Check, Entry, Kind, Ledger, Outcome};
-use crate::names::{lists, name_parts};
+use crate::names::name_parts;
 use crate::outcome::{Line, late_result, shows_a_file};
 use crate::{DoneGuard, outside, project_checks, sources, store};
 

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use changes::Changes;
-use project::{Class, Project, paths};
+use project::{Class, Project, lists, paths};
 
 use crate::ledger::Entry;
-use crate::names::{lists, name_parts};
+use crate::names::name_parts;
 
 const NOT_SOURCE: &str = "md mdx markdown rst adoc txt org pdf docx log out err tmp bak orig patch diff pid csv \
     png jpg jpeg gif webp ico svg zip gz tgz example sample db sqlite sqlite3 sqlite-shm sqlite-wal exe o a so";

@@ -1,8 +1,9 @@
 //! A command, seen as the program or script that does the work.
 
+use project::lists;
 use shell::{Args, Command, Word};
 
-use crate::words::{Words, lists};
+use crate::words::Words;
 
 const INTERPRETERS: &str = "bash sh zsh dash ksh source . node tsx ts-node deno ruby php perl py sail";
 const PACKAGE_RUNNERS: &str = "npm pnpm yarn bun";

@@ -39,8 +39,7 @@ impl<'a> GitCall<'a> {
 
     /// Whether it is `git VERB ACTION`, as in `git stash pop`.
     pub fn is(&self, verb: &str, actions: &str) -> bool {
-        self.verb == verb
-            && self.arguments.first().is_some_and(|first| crate::words::lists(actions, first.text()))
+        self.verb == verb && self.arguments.first().is_some_and(|first| project::lists(actions, first.text()))
     }
 
     /// Its folder, if that is known and on this disk.

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use hook::{Context, Guard, Verdict};
+use project::lists;
 use shell::Command;
 
 use crate::call::Call;
-use crate::words::lists;
 use crate::{ProdGuard, danger, families, gate, promotion};
 
 /// Enough to look around and to mend `guardrails.toml` while it cannot be read.

@@ -3,12 +3,13 @@
 use anyhow::Result;
 use git::Promotion;
 use hook::Finding;
+use project::lists;
 use shell::Word;
 
 use crate::families::git::push::{PUSH_OPTIONS, is_dry_run};
 use crate::git_call::{GitCall, git_in, has_flag, top_of};
 use crate::line::Step;
-use crate::words::{Words, lists};
+use crate::words::Words;
 
 pub const CODE: &str = "prod-guard/promotion-only";
 const MOVES_NAMED_BRANCH: &str = "push branch update-ref checkout switch fetch worktree";

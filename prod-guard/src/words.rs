@@ -1,5 +1,6 @@
 //! Reads the arguments of a tool whose options we do not know one by one.
 
+use project::lists;
 use shell::Word;
 
 #[derive(Clone, Copy)]
@@ -48,11 +49,6 @@ impl<'a> Words<'a> {
     pub fn is_preview(self) -> bool {
         self.has("--dry-run --dryrun -DryRun -WhatIf --what-if --preview-only --pretend --help -help")
     }
-}
-
-/// Whether a space-separated `list` holds `name`.
-pub fn lists(list: &str, name: &str) -> bool {
-    !name.is_empty() && list.split(' ').any(|listed| listed == name)
 }
 
 fn names_option(word: &str, option: &str) -> bool {

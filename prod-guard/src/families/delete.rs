@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use anyhow::Result;
+use project::lists;
 use shell::{Effect, Word};
 
 use super::find::Search;
 use crate::danger::Danger;
 use crate::line::Step;
 use crate::loss;
-use crate::words::{Words, lists};
+use crate::words::Words;
 
 pub const CODE: &str = "delete";
 const SAFER: &str = "Move it aside with `mv` instead, or name only what should go.";

@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use fast_glob::glob_match;
-use project::paths;
+use project::{lists, paths};
 use shell::{Certainty, Word};
 
 use crate::line::Step;
 use crate::loss;
-use crate::words::lists;
 
 pub struct Search<'a> {
     step: Step<'a>,

@@ -1,8 +1,10 @@
 //! A destructive subcommand that its words alone give away.
 
+use project::lists;
+
 use crate::call::Call;
 use crate::danger::Danger;
-use crate::words::{Words, lists};
+use crate::words::Words;
 
 pub struct Rule {
     /// The program and its subcommand; `|` separates alternatives.

@@ -1,6 +1,6 @@
 //! Databases, tables and volumes that exist to be thrown away, known by their names.
 
-use crate::words::lists;
+use project::lists;
 
 /// `shop_test`, `compose.test.yml` or `postgres://db/test_shop`, but not `latest` or a user named `test`.
 pub fn is_test_name(name: &str) -> bool {

@@ -3,10 +3,8 @@
 use std::path::Path;
 
 use hook::shorten;
-use project::{files, paths};
+use project::{files, lists, paths};
 use serde_json::{Map, Value};
-
-use crate::words::lists;
 
 const FIELD: &str = "environment";
 const NOT_PROD: &str = "dev test staging sandbox local";

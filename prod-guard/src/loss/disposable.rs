@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use project::{Class, Project, paths};
-
-use crate::words::lists;
+use project::{Class, Project, lists, paths};
 
 const LITTER: &str = ".DS_Store Thumbs.db .coverage .eslintcache .terraform .pytest_cache nohup.out";
 const LITTER_EXTENSIONS: &str = "log tmp swp rej pid pyc pyo o class";

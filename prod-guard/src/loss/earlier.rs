@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use project::paths;
+use project::{lists, paths};
 use shell::{Effect, Word};
 
 use super::disposable::is_disposable;
 use super::status::Work;
 use crate::git_call::{GitCall, top_of};
 use crate::line::Step;
-use crate::words::lists;
 
 /// What the line has done to one repository so far.
 #[derive(Default)]

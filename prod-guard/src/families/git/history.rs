@@ -5,13 +5,12 @@
 
 use anyhow::Result;
 use git::Git;
-use project::Class;
+use project::{Class, lists};
 use shell::Word;
 
 use crate::danger::Danger;
 use crate::git_call::{GitCall, git_in, has_flag, top_of};
 use crate::line::Step;
-use crate::words::lists;
 
 const CODE: &str = "git-history";
 

@@ -1,11 +1,11 @@
 //! Pushes that overwrite or delete what others may have pushed.
 
+use project::lists;
 use shell::Args;
 
 use crate::danger::Danger;
 use crate::git_call::{GitCall, has_flag};
 use crate::line::Step;
-use crate::words::lists;
 
 pub const PUSH_OPTIONS: &str = "o push-option repo receive-pack exec";
 const CODE: &str = "git-push";
