@@ -58,7 +58,7 @@ fn name_before(text: &[u8], sign: usize) -> Option<Range<usize>> {
             matches!(text[at + 1..], [b'2', b'B', ..] | [b'8' | b'9' | b'A'..=b'D', b'0'..=b'9' | b'A'..=b'F', ..])
         }
         // O'Brien and D'Arcy, but not Python's b'...'.
-        b'\'' => b"oOdD".contains(&byte_before(text, at)) && !is_letter(text, at.wrapping_sub(2)),
+        b'\'' => b"oOdD".contains(&byte_before(text, at)) && !(at > 1 && is_letter(text, at - 2)),
         _ => is_letter(text, at),
     };
     let length = (0..sign).rev().take(LONGEST_NAME).take_while(in_name).count();

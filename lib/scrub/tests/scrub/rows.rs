@@ -57,6 +57,7 @@ fn addresses_of_every_spelling_are_masked() {
         "ren%C3%A9e%40made-up.net",
     ] {
         masks("Ann <{}>", address, "EMAIL");
+        masks("{}", address, "EMAIL");
     }
     for frame in
         ["mailto:{}", "_{}_", "inbox/{}.json", "{}:hunter2", "ssh-keygen -C {}", "ssh key of {}", "{}(Ann)"]
