@@ -111,8 +111,10 @@ pub fn by_content(language: &Language, text: &str) -> Option<&'static str> {
     }
     let is_free = |line: &str| {
         let opens_module = line.contains("mod ") && line.trim_end().ends_with('{');
+        let defines =
+            !line.contains("declare ") && line.split(' ').any(|word| lists("class func function", word));
         line.starts_with([' ', '\t', '{', '}', ')', ']', '>'])
-            || (language.logic_free.iter().any(|start| line.starts_with(start)) && !opens_module)
+            || (language.logic_free.iter().any(|start| line.starts_with(start)) && !opens_module && !defines)
     };
     let mut code = language.code(text).peekable();
     let starts_at_margin = code.peek().is_none_or(|first| !first.starts_with([' ', '\t']));

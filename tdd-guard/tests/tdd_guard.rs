@@ -34,7 +34,7 @@ fn each_language_is_refused_until_the_test_that_it_names_is_written() {
         ("app/src/main/kotlin/Tax.kt", "class Tax\n", "app/src/test/kotlin/TaxTest.kt"),
         ("src/Shop/Tax.cs", CLASS, "tests/TaxTests.cs"),
         ("app/models/tax.rb", "class Tax\nend\n", "spec/tax_spec.rb"),
-        ("src/Tax.php", "<?php\nclass Tax {}\n", "tests/TaxTest.php"),
+        ("src/Tax.php", "<?php class Tax {}\n", "tests/TaxTest.php"),
         ("ops/Get-Tax.ps1", "function Get-Tax { 1 }\n", "ops/Get-Tax.Tests.ps1"),
     ] {
         writing(source, text, &[]).denies(NO_TEST).saying(test);

@@ -1,4 +1,5 @@
 //! Hostile and damaged input, through the dispatcher and through each guard alone, in 1 GB of memory.
+#![allow(clippy::unwrap_used, reason = "a fixture that cannot be made should fail the test")]
 
 use std::os::unix::fs::symlink;
 use std::path::Path;
