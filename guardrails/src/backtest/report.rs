@@ -71,9 +71,11 @@ fn print_guard(name: &str, counts: &OfGuard, examples: usize) {
     findings.sort_by_key(|(_, code)| Reverse(code.count));
     for (code, found) in findings {
         row(screen::verdict(found.level), code, found.count);
-        for example in found.examples.iter().take(examples) {
+        let mut calls: Vec<_> = found.examples.iter().map(|example| &example.call).collect();
+        calls.dedup();
+        for call in calls.into_iter().take(examples) {
             let dim = anstyle::Style::new().dimmed();
-            say(format!("      {dim}{}{dim:#}", screen::one_line(&example.call, COLUMNS - 6)));
+            say(format!("      {dim}{}{dim:#}", screen::one_line(call, COLUMNS - 6)));
         }
     }
     let mut reasons: Vec<_> = counts.left_alone.iter().collect();

@@ -11,9 +11,9 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use hook::{Event, Level, Registration, Report, Trigger};
-use project::State;
+use project::{State, paths};
 
-use crate::manifest;
+use crate::{manifest, screen};
 
 /// Notes that the `guards` in `folder` were called, applies the user's permit, and logs the findings.
 pub fn settle(folder: &Path, guards: &[Registration], event: &Event, report: &mut Report) {
@@ -34,7 +34,9 @@ pub fn settle(folder: &Path, guards: &[Registration], event: &Event, report: &mu
     if allowed {
         report.findings.retain(|(level, _)| *level < Level::Ask);
     } else if let Some(id) = id.filter(|_| report.level() == Level::Deny || !event.can_ask) {
-        let program = event.project().show(&manifest::binary(folder, "guardrails"));
+        let program = manifest::binary(folder, "guardrails");
+        let program = program.strip_prefix(event.project().root()).unwrap_or(&program);
+        let program = screen::quoted(&paths::slashed(program));
         report
             .notices
             .push(format!("To let this call through once, run in a terminal: {program} allow {id}"));
