@@ -3,8 +3,8 @@
 //! It only notices the wording. Whether the lesson is worth keeping is left to the agent, which
 //! knows the conversation. No prompt is blocked or stored.
 
+mod cues;
 mod machine;
-mod signals;
 
 use anyhow::Result;
 use hook::{Canary, Context, Description, Finding, Guard, Moment, OnFailure, Trigger, Verdict};
@@ -70,9 +70,7 @@ fn lesson_in(prompt: &str) -> Option<Lesson> {
     if machine::wrote(prompt) {
         return None;
     }
-    let prose = Prose::new(prompt);
-    let sentences: Vec<_> = prose.sentences().collect();
-    signals::ALL.iter().find(|signal| signal.is_in(&sentences)).map(|signal| signal.lesson)
+    cues::lesson_in(&Prose::new(prompt))
 }
 
 fn reminder(lesson: Lesson, place: &str) -> Finding {

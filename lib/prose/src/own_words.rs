@@ -4,6 +4,8 @@
 const HEAD_BYTES: usize = 1600;
 const TAIL_BYTES: usize = 800;
 
+const PASSAGE_BYTES: usize = 40;
+
 const LOG_LEVELS: &[&str] = &["ERROR", "WARN", "WARNING", "INFO", "DEBUG", "TRACE", "FATAL"];
 const OUTPUT_OPENERS: &[&str] = &[
     ">", "|", "$ ", "❯", "➜", "⏺", "●", "⎿", "│", "+", "//", "/*", "@@", "{", "error:", "Error:", "error[",
@@ -98,7 +100,9 @@ fn push_unquoted(mut text: &str, words: &mut String) {
         };
         match after_quotation {
             Some(after) => {
-                words.push_str(" _ ");
+                // A passage that opens the message is what the rest replies to, not part of its sentence.
+                let is_passage = words.is_empty() && text.len() - after.len() > PASSAGE_BYTES;
+                words.push_str(if is_passage { "_\n" } else { " _ " });
                 text = after;
             }
             None => words.push(if character == '’' { '\'' } else { character }),

@@ -11,6 +11,7 @@ pub struct Sentence<'a> {
     /// The bits of all the words together.
     pub(crate) bits: u128,
     end_mark: char,
+    swears: bool,
 }
 
 pub(crate) struct Word<'a> {
@@ -42,8 +43,13 @@ impl Sentence<'_> {
         self.end_mark == '?' || self.has(ASKING)
     }
 
-    pub fn is_exclamation(&self) -> bool {
-        self.end_mark == '!'
+    /// "Hmm." or "Ok, wait."
+    pub fn is_interjection(&self) -> bool {
+        self.words.iter().all(|word| is_lead_in(word.text))
+    }
+
+    pub fn swears(&self) -> bool {
+        self.swears
     }
 
     pub fn len(&self) -> usize {
@@ -69,7 +75,7 @@ pub(crate) fn split(mut text: &str) -> impl Iterator<Item = Sentence<'_>> {
 
 fn take_sentence<'a>(text: &mut &'a str) -> Sentence<'a> {
     let mut reader = Reader {
-        sentence: Sentence { words: Vec::with_capacity(24), bits: 0, end_mark: '.' },
+        sentence: Sentence { words: Vec::with_capacity(24), bits: 0, end_mark: '.', swears: false },
         opens_sentence: true,
         opens_clause: true,
         follows_punctuation: true,
@@ -132,6 +138,10 @@ impl<'a> Reader<'a> {
     }
 
     fn push_spelt(&mut self, word: &'a str) {
+        if is_swearing(word) {
+            self.sentence.swears = true;
+            return;
+        }
         let (first, second) = spell_out(word);
         for word in [first, second] {
             if !is_filler(word) {
@@ -198,14 +208,21 @@ fn spell_out(word: &str) -> (&str, &str) {
 fn is_filler(word: &str) -> bool {
     matches!(word, "" | "please" | "pls" | "plz" | "really" | "actually" | "also" | "literally" | "clearly"
         | "totally" | "completely" | "fully" | "explicitly" | "specifically" | "simply" | "obviously"
-        | "definitely" | "basically" | "fucking" | "damn" | "currently")
+        | "definitely" | "basically" | "currently")
+}
+
+fn is_swearing(word: &str) -> bool {
+    matches!(
+        word,
+        "fucking" | "fuckin" | "fking" | "fuck" | "freaking" | "damn" | "wtf" | "omfg" | "ffs" | "hell"
+    )
 }
 
 #[rustfmt::skip]
 fn is_lead_in(word: &str) -> bool {
     matches!(word, "ok" | "okay" | "so" | "and" | "but" | "then" | "well" | "oh" | "ah" | "hm" | "hmm" | "hmmm"
-        | "um" | "uh" | "erm" | "ugh" | "wait" | "hey" | "sorry" | "yeah" | "yes" | "btw" | "dude" | "bro"
-        | "wtf" | "omg" | "omfg" | "alright" | "again" | "great" | "perfect" | "excellent")
+        | "um" | "uh" | "erm" | "ugh" | "wait" | "hey" | "hello" | "sorry" | "yeah" | "yes" | "btw" | "dude" | "bro"
+        | "omg" | "alright" | "again" | "great" | "perfect" | "excellent")
 }
 
 #[cfg(test)]
