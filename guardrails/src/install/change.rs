@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use hook::hosts::{self, Scope};
 use project::config::GUARDS;
 
@@ -16,7 +16,7 @@ use super::parts::{self, Part};
 use super::rewrite::{self, Rewrite};
 use super::shell_hooks::ShellHooks;
 use super::shell_prefix::ShellPrefix;
-use super::{COMMAND_NAME, guidance};
+use super::{COMMAND_NAME, guidance, sources};
 use crate::installation::{DISPATCHER, Installation};
 use crate::manifest;
 
@@ -54,6 +54,7 @@ impl Change<'_> {
         let mut rewrites = rewrite::plan(&old_parts, &new_parts, journal)?;
         let mut staged = Vec::new();
         for (name, source) in &self.programs {
+            self.check_room(name, &place.binary(name))?;
             staged.extend(Staged::copy(source, place.binary(name))?.map(|copy| (name.as_str(), copy)));
         }
         if let Some(shell_hooks) = &self.shell_hooks {
@@ -87,6 +88,20 @@ impl Change<'_> {
         journal.notes.manifest = self.new.map(|new| new.manifest.clone());
         journal.save()?;
         Ok(is_needed)
+    }
+
+    /// A hook of the user's own may have the name of one of ours.
+    fn check_room(&self, name: &str, destination: &Path) -> Result<()> {
+        let is_installed =
+            |old: &Installation| !GUARDS.contains(&name) || old.guards().any(|guard| guard == name);
+        let is_moving = self.shell_hooks.as_ref().is_some_and(|hooks| hooks.vacate(destination));
+        let is_free = !destination.exists() || self.old.is_some_and(is_installed) || is_moving;
+        ensure!(
+            is_free || sources::is_ours(destination),
+            "nothing was changed, because {} is not ours; move it out of the way",
+            destination.display()
+        );
+        Ok(())
     }
 
     fn parts(&self, installation: Option<&Installation>) -> Vec<Part> {

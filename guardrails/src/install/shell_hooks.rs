@@ -70,6 +70,10 @@ impl ShellHooks {
         Ok(Self { guards, rewrites, in_the_way })
     }
 
+    pub fn vacate(&self, path: &Path) -> bool {
+        self.in_the_way.iter().any(|folder| folder == path)
+    }
+
     pub fn replace(&self, root: &Path) -> Result<()> {
         for folder in &self.in_the_way {
             let kept = folder.with_added_extension("old");

@@ -1,15 +1,15 @@
 //! Finds the binaries to install: beside the running `guardrails`, else on `PATH`.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use hook::Description;
-use project::paths;
+use project::{files, paths};
 
 use crate::installation::describe;
 use crate::manifest;
 
-/// Every guard holds this text. Another package's `tdd-guard` does not, and so is never started.
+/// Every program of ours holds this text. Another package's `tdd-guard` does not, and so is never started.
 const MARK: &[u8] = project::config::FILE_NAME.as_bytes();
 
 pub struct Source {
@@ -36,7 +36,10 @@ pub fn search(name: &str) -> Option<Source> {
 /// The guard called `name`, if the file of that name in `folder` is one.
 pub fn in_folder(folder: &Path, name: &str) -> Option<Source> {
     let path = manifest::binary(folder, name);
-    memchr::memmem::find(&fs::read(&path).ok()?, MARK)?;
-    let description = describe(&path).ok().filter(|description| description.name() == name)?;
-    Some(Source { path, description })
+    let description = is_ours(&path).then(|| describe(&path))?.ok()?;
+    (description.name() == name).then_some(Source { path, description })
+}
+
+pub fn is_ours(program: &Path) -> bool {
+    files::read(program).ok().flatten().is_some_and(|bytes| memchr::memmem::find(&bytes, MARK).is_some())
 }

@@ -91,6 +91,7 @@ fn a_file_that_cannot_be_edited_stops_the_install_before_anything_changes() {
     for (file, content, cause) in [
         (LOCAL, b"{\n  \"model\": \"opus\"\n  \"env\": {}\n}".as_slice(), "line 2"),
         (LOCAL, &utf16, "not UTF-8"),
+        (".claude/hooks/memory-guard", b"#!/bin/sh\nmine\n", "is not ours"),
         (".cline/hooks/PreToolUse.sh", b"#!/bin/sh\nmine\n", "another hook"),
     ] {
         let project = Project::new().file(file, content);
