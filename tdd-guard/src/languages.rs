@@ -162,8 +162,8 @@ pub fn stem(path: &Path) -> &str {
 
 /// `tests`, and also `Shop.Tests`, `integration_tests` and `jvmTest`, but not `latest`.
 pub fn is_test_folder(name: &str) -> bool {
-    let ends = [".Tests", ".Test", "Tests", "Test", ".Specs", "_tests", "-tests", "_test", "-test"];
-    lists(TEST_FOLDERS, name) || ends.iter().any(|end| name.ends_with(end))
+    let ends = ["Tests", "Test", ".Specs", "_tests", "-tests", "_test", "-test"];
+    lists(TEST_FOLDERS, name) || (name.ends_with(['s', 't']) && ends.iter().any(|end| name.ends_with(end)))
 }
 
 impl Language {
@@ -178,9 +178,9 @@ impl Language {
 
     /// The stem of the source that a file called `stem` would be the test of.
     pub fn subject<'s>(&self, stem: &'s str) -> Option<&'s str> {
-        self.test_names.split(' ').find_map(|name| {
-            let (start, end) = name.split_once('*')?;
-            stem.strip_prefix(start)?.strip_suffix(end)
+        self.test_names.split_ascii_whitespace().find_map(|name| match name.strip_prefix('*') {
+            Some(end) => stem.strip_suffix(end),
+            None => stem.strip_prefix(name.strip_suffix('*')?),
         })
     }
 

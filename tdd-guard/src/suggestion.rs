@@ -1,5 +1,6 @@
 //! Where to write a missing test: placed and named as the project's nearest other test is.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use project::{lists, paths};
@@ -7,6 +8,8 @@ use project::{lists, paths};
 use crate::languages::{is_test_folder, stem};
 use crate::search::fill;
 use crate::source::{Source, topics};
+
+const MOST_MODELS: usize = 1000;
 
 pub fn test_for(source: &Source, templates: &[String], files: &[PathBuf]) -> PathBuf {
     if let Some(template) = templates.iter().find(|template| !template.contains('*')) {
@@ -26,21 +29,28 @@ pub fn test_for(source: &Source, templates: &[String], files: &[PathBuf]) -> Pat
 
 fn by_habit(source: &Source, files: &[PathBuf], extension: &str) -> Option<PathBuf> {
     let (language, ours) = (source.language, topics(source.folder()));
-    let nearness = |test: &&PathBuf| {
+    let shared_start =
+        |file: &Path| file.iter().zip(&source.path).take_while(|(theirs, ours)| theirs == ours).count();
+    let likeness = |test: &&PathBuf| {
         let theirs = topics(test.parent().unwrap_or(Path::new("")));
-        let shared_start = test.iter().zip(&source.path).take_while(|(theirs, ours)| theirs == ours).count();
-        (shared_start, theirs.iter().all(|topic| ours.contains(topic)), theirs.len())
+        (theirs.iter().all(|topic| ours.contains(topic)), theirs.len())
     };
-    let tests = files
-        .iter()
-        .filter(|file| language.is_for(paths::extension(file)) && language.subject(stem(file)).is_some());
-    let model = tests.max_by_key(nearness)?;
+    let is_test =
+        |file: &&PathBuf| language.subject(stem(file)).is_some() && language.is_for(paths::extension(file));
+    let mut tests: Vec<_> = files.iter().filter(is_test).collect();
+    tests.sort_by_cached_key(|test| Reverse(shared_start(test)));
+    let nearest = shared_start(tests.first()?);
+    let model = tests
+        .into_iter()
+        .take(MOST_MODELS)
+        .take_while(|test| shared_start(test) == nearest)
+        .max_by_key(likeness)?;
     let mut names =
         language.test_stems(stem(&source.path)).zip(language.test_stems(language.subject(stem(model))?));
     let (name, _) = names.find(|(_, theirs)| theirs == stem(model))?;
     let folder = match paths::names(model).position(is_test_folder) {
         _ if paths::names(model).any(|name| name == "__tests__") => source.folder().join("__tests__"),
-        Some(_) if nearness(&model).1 => model.parent()?.into(),
+        Some(_) if likeness(&model).0 => model.parent()?.into(),
         Some(at) => model.iter().take(at + 1).collect(),
         None => source.folder().into(),
     };

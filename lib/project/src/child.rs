@@ -1,13 +1,15 @@
 //! A child process with a deadline.
 
 use std::io::{self, ErrorKind, Write};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Every system's pipes hold this much, so writing it cannot wait on the child.
-const PIPE_CAPACITY: usize = 4096;
+/// A pipe holds this much, so writing it does not wait on the child.
+const PIPE_CAPACITY: usize = if cfg!(unix) { 16 << 10 } else { 4 << 10 };
+/// A child that has ended still needs a moment to be read, even past its deadline.
+const LEAST_WAIT: Duration = Duration::from_millis(100);
 
 /// Runs `command` to its end with no input. Past `limit` it is killed, and the error is `TimedOut`.
 pub fn run(command: &mut Command, limit: Duration) -> io::Result<Output> {
@@ -30,22 +32,46 @@ pub fn start(command: &mut Command, input: Arc<Vec<u8>>) -> io::Result<Running> 
             feed();
         }
     }
-    let (id, (sender, output)) = (child.id(), mpsc::channel());
-    thread::Builder::new().spawn(move || sender.send(child.wait_with_output()))?;
-    Ok(Running { id, output })
+    Ok(Running(child))
 }
 
-pub struct Running {
-    id: u32,
-    output: mpsc::Receiver<io::Result<Output>>,
-}
+pub struct Running(Child);
 
 impl Running {
     pub fn finish(self, deadline: Instant) -> io::Result<Output> {
-        self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())).unwrap_or_else(|_| {
-            kill_group(self.id);
-            Err(io::Error::new(ErrorKind::TimedOut, "it did not finish in time"))
-        })
+        // Starting a thread costs a fifth of what a guard does, so one is used only for a slow child.
+        #[cfg(target_os = "linux")]
+        if self.ends_at_once() {
+            return self.0.wait_with_output();
+        }
+        let (id, (sender, output)) = (self.0.id(), mpsc::channel());
+        thread::Builder::new().spawn(move || sender.send(self.0.wait_with_output()))?;
+        output
+            .recv_timeout(deadline.saturating_duration_since(Instant::now()).max(LEAST_WAIT))
+            .unwrap_or_else(|_| {
+                kill_group(id);
+                Err(io::Error::new(ErrorKind::TimedOut, "it did not finish in time"))
+            })
+    }
+
+    /// Whether, within milliseconds, the child has exited and nothing holds its streams open.
+    #[cfg(target_os = "linux")]
+    fn ends_at_once(&self) -> bool {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        use rustix::process::{Pid, PidfdFlags, pidfd_open};
+
+        let (exit, streams) =
+            (pidfd_open(Pid::from_child(&self.0), PidfdFlags::empty()), (&self.0.stdout, &self.0.stderr));
+        let (Ok(exit), (Some(stdout), Some(stderr))) = (exit, streams) else { return false };
+        // With no event asked for, only a hang-up is reported.
+        let signs = [
+            PollFd::new(&exit, PollFlags::IN),
+            PollFd::new(stdout, PollFlags::empty()),
+            PollFd::new(stderr, PollFlags::empty()),
+        ];
+        signs
+            .into_iter()
+            .all(|sign| poll(&mut [sign], Some(&Timespec { tv_sec: 0, tv_nsec: 4_000_000 })) == Ok(1))
     }
 }
 

@@ -9,32 +9,35 @@ pub const MOST_BYTES: u64 = 64 << 20;
 
 /// Opens a regular file. Opening a FIFO would wait for ever.
 pub fn open(path: &Path) -> io::Result<File> {
-    if fs::metadata(path)?.is_file() {
-        File::open(path)
-    } else {
-        Err(io::Error::new(ErrorKind::InvalidInput, "not a regular file"))
-    }
+    size_of(path).and_then(|_| File::open(path))
+}
+
+fn size_of(path: &Path) -> io::Result<u64> {
+    let metadata = fs::metadata(path)?;
+    let size = metadata.is_file().then_some(metadata.len());
+    size.ok_or_else(|| io::Error::new(ErrorKind::InvalidInput, "not a regular file"))
 }
 
 /// A file's bytes, or `None` if it is not there.
 pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    let mut file = match open(path) {
+    let size = match size_of(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             return Ok(None);
         }
-        opened => opened?,
+        size => size?,
     };
-    if file.metadata()?.len() > MOST_BYTES {
+    if size > MOST_BYTES {
         return Err(io::Error::new(ErrorKind::FileTooLarge, "larger than 64 MB"));
     }
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
     Ok(Some(bytes))
 }
 
 /// A file's text, or `None` if it is not there.
 pub fn read_text(path: &Path) -> io::Result<Option<String>> {
-    Ok(read(path)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    let lossy = |error: std::string::FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into_owned();
+    Ok(read(path)?.map(|bytes| String::from_utf8(bytes).unwrap_or_else(lossy)))
 }
 
 /// The first file below `folder` that `picks` takes, were the folder to hold what `like` holds now.

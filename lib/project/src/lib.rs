@@ -20,5 +20,8 @@ pub use state::{State, Store, digest};
 
 /// Whether a space-separated `list` holds `name`. Tables of names read better this way than as arrays.
 pub fn lists(list: &str, name: &str) -> bool {
-    !name.is_empty() && list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed == name.as_bytes())
+    let name = name.as_bytes();
+    // The first byte settles most comparisons without a call to `memcmp`.
+    !name.is_empty()
+        && list.as_bytes().split(|byte| *byte == b' ').any(|it| it.first() == name.first() && it == name)
 }

@@ -83,7 +83,8 @@ impl Word {
     }
 
     pub(crate) fn program(&self) -> &str {
-        let name = self.text.rsplit(['/', '\\']).next().unwrap_or_default();
+        let name = &self.text
+            [self.text.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |slash| slash + 1)..];
         name.strip_suffix(".exe").unwrap_or(name)
     }
 

@@ -28,9 +28,10 @@ const WITH_VALUE: &str =
     "config ignore-path ext parser plugin log-level line-length edition select ignore exclude profile local";
 
 pub fn effects(command: &Command) -> Option<Vec<Effect>> {
-    FORMATTERS.iter().find_map(|(name, writes)| {
+    let own = command.program();
+    FORMATTERS.iter().filter(|(name, _)| name.starts_with(own)).find_map(|(name, writes)| {
         let (program, verb) = name.split_once(' ').unwrap_or((name, ""));
-        let args = (program == command.program()).then(|| Args::parse(command.arguments(), WITH_VALUE))?;
+        let args = (program == own).then(|| Args::parse(command.arguments(), WITH_VALUE))?;
         let paths = match args.operands.split_first() {
             _ if verb.is_empty() => &args.operands[..],
             Some((first, paths)) if lists(verb, first.text()) => paths,
