@@ -9,5 +9,6 @@ mod hardness;
 mod harness;
 mod hosts;
 mod install;
+mod manual;
 mod on_edit;
 mod production;
