@@ -29,6 +29,8 @@ const NO_TEST: &str = "tdd-guard/no-test";
 const BULK: &str = "tdd-guard/untested-in-bulk";
 /// From this many named files on, a call is a codemod. A pattern makes one of any two.
 const MANY_FILES: usize = 5;
+/// A codemod only gets advice, for which this many of its files are enough.
+const MOST_JUDGED: usize = 200;
 
 pub struct TddGuard;
 
@@ -101,7 +103,7 @@ impl Guard for TddGuard {
                 source.map_err(|reason| context.exempt(reason)).ok()
             },
         );
-        let (untested, files) = without_test(context, &tree, sources.collect());
+        let (untested, files) = without_test(context, &tree, sources.take(MOST_JUDGED).collect());
         let untested = if config.only_new { not_in_git(root, untested) } else { untested };
         Ok(verdict(&untested, is_bulk, |source| suggestion::test_for(source, &config.tests, &files)))
     }

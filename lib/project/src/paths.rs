@@ -1,6 +1,7 @@
 //! Turning a path as written into the file that it means.
 
 use std::ffi::OsStr;
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
@@ -61,20 +62,29 @@ pub fn resolve_parent(path: &Path) -> PathBuf {
 }
 
 fn follow(path: &Path, resolved: &mut PathBuf, links_left: &mut u32) {
+    // Nothing below a missing folder can be a link, until `..` has led back out of it.
+    let mut missing_levels = 0_usize;
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir => drop(resolved.pop()),
+            Component::ParentDir => {
+                resolved.pop();
+                missing_levels = missing_levels.saturating_sub(1);
+            }
             Component::Prefix(_) | Component::RootDir => resolved.push(part),
             Component::Normal(name) => {
                 resolved.push(name);
-                if *links_left > 0
-                    && !is_stream(resolved)
-                    && let Ok(target) = fs::read_link(&resolved)
-                {
-                    *links_left -= 1;
-                    resolved.pop();
-                    follow(&target, resolved, links_left);
+                if missing_levels > 0 {
+                    missing_levels += 1;
+                } else if *links_left > 0 && !is_stream(resolved) {
+                    match fs::read_link(&resolved) {
+                        Ok(target) => {
+                            *links_left -= 1;
+                            resolved.pop();
+                            follow(&target, resolved, links_left);
+                        }
+                        Err(error) => missing_levels = usize::from(error.kind() == ErrorKind::NotFound),
+                    }
                 }
             }
         }
@@ -123,6 +133,7 @@ mod tests {
         symlink("loop", top.join("loop")).unwrap();
 
         assert_eq!(resolve(&top.join("deep/../x")), top.join("a/x"));
+        assert_eq!(resolve(&top.join("no/such/../../deep")), top.join("a/b"));
         assert_eq!(resolve(&top.join("a/dangling")), top.join("not-yet"));
         assert_eq!(resolve(&top.join("loop/x")), top.join("loop/x"));
         assert_eq!(resolve_parent(&top.join("deep")), top.join("deep"));

@@ -60,7 +60,9 @@ impl Project {
     /// The checkout that holds `path`: the root, the main checkout or one of its worktrees.
     pub fn root_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
         let inside = path.starts_with(self.root());
-        path.ancestors().find(|folder| {
+        // No checkout lies that deep, and asking the disk about each level of a made-up path is quadratic.
+        let too_deep = path.iter().count().saturating_sub(MOST_LEVELS);
+        path.ancestors().skip(too_deep).find(|folder| {
             *folder == self.root()
                 || folder.parent().is_some_and(|parent| {
                     parent.ends_with(".claude/worktrees") && (inside || parent.starts_with(self.main_root()))
@@ -85,6 +87,8 @@ impl Project {
         }
     }
 }
+
+const MOST_LEVELS: usize = 64;
 
 /// A package in a monorepo is a project of its own once guards are installed or configured there.
 const TOP_MARKS: [&str; 3] = [".git", crate::config::FILE_NAME, ".claude/hooks/guardrails.json"];

@@ -52,6 +52,7 @@ pub enum Limit {
     Size,
     Nesting,
     Commands,
+    Expansion,
 }
 
 impl fmt::Display for Limit {
@@ -59,6 +60,7 @@ impl fmt::Display for Limit {
         match self {
             Self::Size => write!(out, "the command is longer than {} MB", MOST_BYTES >> 20),
             Self::Nesting => write!(out, "the command is nested more than {MOST_LEVELS} levels deep"),
+            Self::Expansion => write!(out, "the command repeats or expands itself into too much text"),
             Self::Commands => write!(out, "the line holds more than {MOST_COMMANDS} commands"),
         }
     }

@@ -5,8 +5,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// No system takes a longer path, and a chain of `cd`s must not grow one without end.
-const LONGEST_PATH: usize = 4096;
+/// macOS takes no longer path, and a chain of `cd`s must not grow one without end.
+const LONGEST_PATH: usize = 1024;
 const WILDCARDS: [char; 3] = ['*', '?', '['];
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

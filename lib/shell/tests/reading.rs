@@ -314,6 +314,7 @@ fn limits_are_named_and_blow_ups_become_unknown() {
     for (text, limit) in [
         ("a".repeat(5 << 20), Some(Limit::Size)),
         ("a;".repeat(200_001), Some(Limit::Commands)),
+        (format!("f() {{ a '{}'; }};", "b".repeat(1 << 20)) + &"f;".repeat(200), Some(Limit::Expansion)),
         ("$(".repeat(10_000), Some(Limit::Nesting)),
         ("sudo ".repeat(10_000), Some(Limit::Nesting)),
         ("( ".repeat(199) + "a" + &" )".repeat(199), None),

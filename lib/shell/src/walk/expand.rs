@@ -15,22 +15,23 @@ impl Walker {
             // Each field is a run of segments, and every way of reading the braces has its own fields.
             let mut readings: Vec<Vec<Vec<Word>>> = vec![vec![Vec::new()]];
             for (index, part) in parts.iter().enumerate() {
-                match part {
-                    Part::Bare(text) => {
-                        let most =
-                            if self.afford(text.len()) { MOST_ALTERNATIVES / readings.len() } else { 1 };
-                        let choices = self.bare(text, index == 0, index + 1 < parts.len(), most);
-                        readings =
-                            readings.into_iter().flat_map(|reading| with_each(reading, &choices)).collect();
-                    }
-                    Part::Quoted(text) => {
-                        let word = [Word::exact(text)];
-                        readings.iter_mut().for_each(|reading| continue_with(reading, &word));
-                    }
-                    Part::Expansion(expansion) => {
-                        let values = self.expand(expansion, !expansion.quoted, frame)?;
-                        readings.iter_mut().for_each(|reading| continue_with(reading, &values));
-                    }
+                let values = match part {
+                    Part::Bare(text) => self.bare(
+                        text,
+                        index == 0,
+                        index + 1 < parts.len(),
+                        MOST_ALTERNATIVES / readings.len(),
+                    ),
+                    Part::Quoted(text) => vec![Word::exact(text)],
+                    Part::Expansion(expansion) => self.expand(expansion, !expansion.quoted, frame)?,
+                };
+                self.count_words(&values, readings.len())?;
+                if matches!(part, Part::Bare(_)) && values.len() > 1 {
+                    // Each new reading starts as a copy of all the parts so far.
+                    self.count_words(&values, readings.len() * index)?;
+                    readings = readings.into_iter().flat_map(|reading| with_each(reading, &values)).collect();
+                } else {
+                    readings.iter_mut().for_each(|reading| continue_with(reading, &values));
                 }
             }
             fields.extend(
@@ -53,6 +54,7 @@ impl Walker {
                 Part::Expansion(expansion) => segments.push(spaced(&self.expand(expansion, false, frame)?)),
             }
         }
+        self.count_words(&segments, 1)?;
         Ok(vec![joined(&segments, parts)])
     }
 

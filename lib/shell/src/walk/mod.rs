@@ -7,7 +7,7 @@ mod scope;
 mod streams;
 mod wrappers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::syntax::{self, Chain, Kind, Part, Parts, Pipeline, Statement};
@@ -18,6 +18,8 @@ use scope::Scope;
 
 /// After this many commands loops are no longer unrolled: their variable becomes unknown instead.
 const UNROLLING_STEPS: usize = 20_000;
+/// The memory that expanded words may take. The longest text allowed stays below it, unless it repeats itself.
+const MOST_EXPANDED: usize = 160 << 20;
 
 #[derive(Clone, Copy)]
 pub enum Language {
@@ -39,6 +41,7 @@ pub fn read(text: &str, start: Start, language: Language) -> Result<Script, Limi
         understood: true,
         depth: 0,
         steps: 0,
+        expanded: 0,
         bytes_left: 8 * MOST_BYTES,
     };
     let frame = Frame { decides_status: true, ..Frame::default() };
@@ -61,6 +64,7 @@ struct Walker {
     understood: bool,
     depth: usize,
     steps: usize,
+    expanded: usize,
     /// A variable that doubles itself, or a script run over and over, must not use up the machine.
     bytes_left: usize,
 }
@@ -96,7 +100,7 @@ type Walked = Result<Content, Limit>;
 impl Walker {
     fn script(&mut self, text: &str, language: Language, frame: &Frame) -> Walked {
         if !self.afford(text.len()) {
-            return Err(Limit::Size);
+            return Err(Limit::Expansion);
         }
         let (list, understood) = match language {
             Language::Bash => syntax::parse(text, self.depth)?,
@@ -113,6 +117,15 @@ impl Walker {
     fn count_step(&mut self) -> Result<(), Limit> {
         self.steps += 1;
         if self.steps > MOST_COMMANDS + UNROLLING_STEPS { Err(Limit::Commands) } else { Ok(()) }
+    }
+
+    fn count_words(&mut self, words: &[Word], copies: usize) -> Result<(), Limit> {
+        self.expanded += copies * words.iter().map(|word| word.text().len() + 64).sum::<usize>();
+        if self.expanded > MOST_EXPANDED { Err(Limit::Expansion) } else { Ok(()) }
+    }
+
+    fn may_unroll(&self) -> bool {
+        self.steps < UNROLLING_STEPS && self.expanded < MOST_EXPANDED / 8
     }
 
     fn nested<T>(&mut self, walk: impl FnOnce(&mut Self) -> Result<T, Limit>) -> Result<T, Limit> {
@@ -139,7 +152,7 @@ impl Walker {
         output: &mut Content,
         walk: impl Fn(&mut Self, &B) -> Walked,
     ) -> Result<bool, Limit> {
-        let mut changed = Vec::new();
+        let mut changed = BTreeSet::new();
         for branch in branches {
             let mark = self.scope.mark();
             if !walk(self, branch)?.is_empty() {
@@ -246,7 +259,7 @@ impl Walker {
                 }
                 let round = |walker: &mut Self, body: &&Vec<Chain>| walker.list(body, &frame.unchecked());
                 // A second round shows what the first one's changes lead to.
-                if self.perhaps(&[body], &mut output, round)? && self.steps < UNROLLING_STEPS {
+                if self.perhaps(&[body], &mut output, round)? && self.may_unroll() {
                     self.perhaps(&[body], &mut output, round)?;
                 }
             }
@@ -280,7 +293,7 @@ impl Walker {
     fn unroll(&mut self, items: &[Word], mut walk: impl FnMut(&mut Self, &Word) -> Walked) -> Walked {
         let mut output = Content::new();
         for item in items {
-            let gives_up = self.steps >= UNROLLING_STEPS && items.len() > 1;
+            let gives_up = !self.may_unroll() && items.len() > 1;
             let item = if gives_up { &Word::unknown("$item") } else { item };
             streams::append(&mut output, walk(self, item)?);
             if item.known().is_none() && !output.is_empty() {
