@@ -4,6 +4,7 @@
 
 mod exemptions;
 mod languages;
+mod reach;
 mod search;
 mod source;
 mod suggestion;
@@ -84,8 +85,15 @@ impl Guard for TddGuard {
             .filter(|change| !is_renamed(change, &changes, project))
             .map(|change| (change.path.clone(), Some(change)));
         let unnamed = changes.unresolved.iter().filter(|change| change.kind == Kind::Write).take(4);
-        let possible =
-            unnamed.flat_map(|change| change.candidates(project)).flatten().map(|path| (path, None));
+        let sought = (!changes.unresolved.is_empty()).then(|| reach::listed_by(&changes)).flatten();
+        let is_reached = |path: &PathBuf| {
+            Language::of(path).is_some() && sought.as_ref().is_none_or(|text| on_disk(path).contains(text))
+        };
+        let possible = unnamed
+            .flat_map(|change| change.candidates(project))
+            .flatten()
+            .filter(is_reached)
+            .map(|path| (path, None));
         let targets: Vec<_> =
             named.chain(possible).filter(|(path, _)| Language::of(path).is_some()).collect();
         let Some(root) = targets.iter().find_map(|(path, _)| project.root_of(path)) else {
@@ -103,7 +111,15 @@ impl Guard for TddGuard {
                 source.map_err(|reason| context.exempt(reason)).ok()
             },
         );
-        let (untested, files) = without_test(context, &tree, sources.take(MOST_JUDGED).collect());
+        let (mut untested, files) = without_test(context, &tree, sources.take(MOST_JUDGED).collect());
+        untested.retain(|source| {
+            let change = changes.files.iter().find(|change| change.path == root.join(&source.path));
+            let is_exempt = change.is_some_and(|change| reach::only_comments(change, source.language));
+            if is_exempt {
+                context.exempt("only comments change");
+            }
+            !is_exempt
+        });
         let untested = if config.only_new { not_in_git(root, untested) } else { untested };
         Ok(verdict(&untested, is_bulk, |source| suggestion::test_for(source, &config.tests, &files)))
     }
@@ -213,6 +229,7 @@ fn pending(changes: &Changes, root: &Path) -> std::collections::BTreeMap<PathBuf
         .files
         .iter()
         .filter(may_be_test)
+        .take(MOST_JUDGED)
         .filter_map(|change| Some((change.path.strip_prefix(root).ok()?.into(), text(change))))
         .collect()
 }

@@ -16,6 +16,7 @@ const MODIFIERS: &str =
 /// Any test may hold these, whatever it is about.
 const COMMON_NAMES: &str =
     "new from get set run main len default parse name build read write init mod use crate Error Result";
+const STANDARD_TYPES: &str = "String Vec Box Option Arc Cow HashMap Path PathBuf";
 
 pub struct Source {
     /// Below the root.
@@ -48,8 +49,14 @@ impl Source {
         // A method's name says little, except where there are no types to go by.
         let is_method =
             |line: &&str| line.starts_with([' ', '\t']) && (line.contains("fn ") || line.contains("fun "));
-        let symbols =
+        let mut symbols: Vec<_> =
             language.code(text).filter(|line| !is_method(line)).filter_map(declared).take(64).collect();
+        if language.is_for("rs") {
+            if symbols.is_empty() {
+                symbols.extend(language.code(text).filter_map(declared).take(64));
+            }
+            symbols.extend(language.code(text).filter_map(implementer).take(64));
+        }
         Self { path: path.into(), language, symbols, is_internal: is_internal(path, language, text) }
     }
 
@@ -201,6 +208,14 @@ impl Source {
                 || (is_above(&whole) && uses_member())
         })
     }
+}
+
+/// The `Rate` of `impl Display for Rate`. A test reaches such code through the type, and never names its file.
+fn implementer(line: &str) -> Option<String> {
+    let name = words(line.strip_prefix("impl")?.split_once(" for ")?.1).next()?;
+    let is_own =
+        name.starts_with(char::is_uppercase) && !lists(COMMON_NAMES, name) && !lists(STANDARD_TYPES, name);
+    (is_own && name.len() > 2).then(|| name.into())
 }
 
 fn is_internal(path: &Path, language: &Language, text: &str) -> bool {

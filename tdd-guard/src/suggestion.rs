@@ -45,8 +45,10 @@ fn by_habit(source: &Source, files: &[PathBuf], extension: &str) -> Option<PathB
         .take(MOST_MODELS)
         .take_while(|test| shared_start(test) == nearest)
         .max_by_key(likeness)?;
-    let mut names =
-        language.test_stems(stem(&source.path)).zip(language.test_stems(language.subject(stem(model))?));
+    // `_tax.py` has `test_tax.py`, but `__init__.py` keeps its underscores.
+    let own = stem(&source.path);
+    let name = if own.ends_with('_') { own } else { own.trim_start_matches('_') };
+    let mut names = language.test_stems(name).zip(language.test_stems(language.subject(stem(model))?));
     let (name, _) = names.find(|(_, theirs)| theirs == stem(model))?;
     let folder = match paths::names(model).position(is_test_folder) {
         _ if paths::names(model).any(|name| name == "__tests__") => source.folder().join("__tests__"),

@@ -93,6 +93,44 @@ fn an_internal_file_is_tested_through_its_user() {
 }
 
 #[test]
+fn a_rust_file_of_impls_is_tested_through_the_type_or_its_methods() {
+    let shown = "impl Display for Rate {\n    fn fmt(&self) {}\n}\n";
+    writing("src/shown.rs", shown, &[("tests/cart.rs", "Rate::new();\n")]).is_silent();
+    writing("src/shown.rs", shown, &[("tests/cart.rs", CHECK)]).denies(NO_TEST);
+    writing("src/shown.rs", &shown.replace("Rate", "String"), &[("tests/cart.rs", "String::new();\n")])
+        .denies(NO_TEST);
+    let methods = "impl Rate {\n    pub fn doubled(&self) {}\n}\n";
+    writing("src/more.rs", methods, &[("tests/cart.rs", "rate.doubled();\n")]).is_silent();
+    writing("src/more.rs", methods, &[("tests/cart.rs", "Rate::new();\n")]).denies(NO_TEST);
+}
+
+#[test]
+fn a_change_to_comments_alone_needs_no_test() {
+    let changing = |path, before: &str, after: &str| writing(path, after, &[(path, before)]);
+    changing("src/tax.ts", TS, &format!("/** The rate. */\n{TS}")).is_silent();
+    changing("src/tax.rs", RS, &format!("// The rate.\n\n{RS}")).is_silent();
+    changing("src/tax.ts", TS, &TS.replace("  return", "  // return")).denies(NO_TEST);
+    let documented = "def rate():\n    \"\"\"One.\"\"\"\n    return 1\n";
+    changing("shop/tax.py", documented, &documented.replace("One", "Two")).is_silent();
+    for data in [
+        "def f():\n    return \"\"\"\n# One\n\"\"\"\n",
+        "def f():\n    run(\n        \"\"\"One\"\"\"\n    )\n",
+    ] {
+        changing("shop/tax.py", data, &data.replace("One", "Two")).denies(NO_TEST);
+    }
+}
+
+#[test]
+fn a_codemod_fed_by_grep_is_about_the_files_that_match() {
+    let project = Sandbox::new(BINARY).file("src/a.ts", TS).file("src/b.ts", TS.replace("taxRate", "levy"));
+    let rename = "grep -rl taxRate src | xargs sed -i s/taxRate/rate/";
+    project.before_bash(rename).saying("src/a.ts").not_saying("src/b.ts");
+    project.write("src/a.test.ts", CHECK);
+    project.before_bash(rename).is_silent();
+    project.before_bash("grep -rli LEVY src | xargs sed -i s/1/2/").saying("src/b.ts");
+}
+
+#[test]
 fn files_that_need_no_test_are_silent() {
     let table = format!("RATES = [\n{}]\n", "    1,\n".repeat(30));
     for (path, text) in [
@@ -111,6 +149,11 @@ fn files_that_need_no_test_are_silent() {
         ("shop/migrations/0001_start.py", PY),
         ("scripts/backfill.py", PY),
         ("reproduce_issue.py", PY),
+        ("try-rate.ts", TS),
+        ("probe.rs", RS),
+        ("prisma/seed.ts", TS),
+        ("features/steps/login.py", PY),
+        ("features/step_definitions/login.js", TS),
         ("../other/src/tax.py", PY),
     ] {
         writing(path, text, &[]).is_silent();
@@ -122,7 +165,7 @@ fn a_test_that_arrives_with_the_change_counts() {
     let project = Sandbox::new(BINARY).file("src/tax.rs", RS).file("src/tax.ts", TS);
     project.before_bash("cat >> src/tax.rs <<'E'\n#[cfg(test)]\nmod tests {}\nE").is_silent();
     project.before_bash("sed -i '$a #[test] fn a() {}' src/tax.rs").is_silent();
-    project.before_bash("echo '// #[test]' >> src/tax.rs").denies(NO_TEST);
+    project.before_bash("echo 'fn f() {} // #[test]' >> src/tax.rs").denies(NO_TEST);
     project.before_bash("echo 'f();' >> src/tax.ts; echo 'check();' > src/tax.test.ts").is_silent();
 }
 
@@ -140,6 +183,7 @@ fn the_shell_is_held_to_the_rule_but_codemods_renames_and_formatters_are_not_str
 #[test]
 fn the_test_to_write_follows_the_project_s_habit() {
     writing("src/a/tax.ts", TS, &[("src/b/cart.spec.ts", CHECK)]).saying("src/a/tax.spec.ts");
+    writing("shop/_tax.py", PY, &[("tests/test_cart.py", CHECK)]).saying("tests/test_tax.py");
     writing("src/a/tax.ts", TS, &[("test/a/cart.test.ts", CHECK)]).saying("test/a/tax.test.ts");
 }
 
