@@ -55,6 +55,8 @@ pub struct OutsideChange {
 pub enum Entry {
     Changed(String),
     Deleted(String),
+    /// The file is again as it was tested, or was never part of the work.
+    Undone(String),
     Checked(Check),
     /// The result of an inconclusive check, seen later in a log or a notification.
     LateResult(Outcome),
@@ -76,6 +78,9 @@ pub struct Ledger {
     pub unread: Vec<OutsideChange>,
     /// Digests of the files that this session changed last.
     written: Vec<u32>,
+    /// Digests of the names and contents of changed files, as they were when the tests passed.
+    #[serde(default)]
+    tested: Vec<(u32, u32)>,
     /// Some hosts never say when a turn starts.
     pub hears_prompts: bool,
     refused_this_turn: bool,
@@ -95,9 +100,8 @@ impl Ledger {
     pub fn record(&mut self, entry: Entry) {
         match entry {
             // Clearing away a script that was written to try something changes nothing.
-            Entry::Deleted(file) if self.written.contains(&digest(&file)) => {
-                self.changed.retain(|changed| *changed != file);
-            }
+            Entry::Deleted(file) if self.has_written(&file) => self.record(Entry::Undone(file)),
+            Entry::Undone(file) => self.changed.retain(|changed| *changed != file),
             Entry::Changed(file) | Entry::Deleted(file) => self.record_change(file),
             Entry::Checked(check) => self.record_check(check),
             Entry::LateResult(outcome) => {
@@ -119,7 +123,7 @@ impl Ledger {
         if self.checked {
             self.forget_changes();
         }
-        if !self.written.contains(&digest(&file)) {
+        if !self.has_written(&file) {
             self.written.insert(0, digest(&file));
             self.written.truncate(REMEMBERED_FILES);
         }
@@ -158,6 +162,20 @@ impl Ledger {
         (self.changed, self.changed_more) = (Vec::new(), false);
     }
 
+    pub fn note_tested(&mut self, file: &str, content: u32) {
+        self.tested.retain(|(name, _)| *name != digest(file));
+        self.tested.insert(0, (digest(file), content));
+        self.tested.truncate(REMEMBERED_FILES);
+    }
+
+    pub fn tested_content(&self, file: &str) -> Option<u32> {
+        self.tested.iter().find(|(name, _)| *name == digest(file)).map(|(_, content)| *content)
+    }
+
+    pub fn has_written(&self, file: &str) -> bool {
+        self.written.contains(&digest(file))
+    }
+
     pub fn has_edited(&self) -> bool {
         !self.written.is_empty()
     }
@@ -189,6 +207,8 @@ impl Ledger {
             Some(check) if self.has_edited() => Some(Gap::Failed(check)),
             _ if self.changed.is_empty() => None,
             _ if !self.checked => Some(Gap::Unchecked),
+            // An example that was run has had its check, and is no part of what the tests cover.
+            _ if !self.changed_more && self.changed.iter().all(|file| file.starts_with("examples/")) => None,
             _ => (claim == Claim::TestsPass).then_some(Gap::Untested),
         };
         in_source.into_iter().chain((!self.unread.is_empty()).then_some(Gap::Unread)).collect()

@@ -18,6 +18,7 @@ mod shell_calls;
 mod sources;
 mod store;
 mod summary;
+mod undoing;
 
 use std::path::Path;
 

@@ -10,7 +10,7 @@ use crate::http::Request;
 use crate::ledger::{Check, Entry, Kind, Ledger, Outcome};
 use crate::names::name_parts;
 use crate::outcome::{Line, late_result, shows_a_file};
-use crate::{DoneGuard, outside, project_checks, sources, store};
+use crate::{DoneGuard, outside, project_checks, sources, store, undoing};
 
 /// Checks and outside calls are looked for among this many commands at the end of a line.
 const MOST_COMMANDS: usize = 256;
@@ -20,12 +20,16 @@ type Placed = (usize, Entry);
 
 pub fn record(context: &Context, call: &Call, text: &str, outcome: &hook::Outcome) -> Result<()> {
     let changes = changes::of(context.event, &context.project)?;
-    let changed = sources::changed_by(&context.project, &changes);
+    let mut changed = sources::changed_by(&context.project, &changes);
     let all = changes.script.as_ref().map_or(&[][..], |script| &script.commands);
     let first = all.len().saturating_sub(MOST_COMMANDS);
     let (commands, output) = (&all[first..], outcome.text());
     let line = Line::new(commands, text, outcome.status, &output);
     store::with_ledger(context, |ledger| {
+        let root = || context.project.root_of(&context.event.cwd).unwrap_or(context.project.root());
+        if !changed.is_empty() {
+            undoing::mark(&mut changed, root(), &changes, ledger);
+        }
         let found = checks_among(context, commands, ledger, &changed)?;
         let mut entries = place(changed, all, &found);
         let is_only_test = found.iter().flatten().filter(|found| found.0 == Kind::Test).count() == 1;
@@ -50,7 +54,22 @@ pub fn record(context: &Context, call: &Call, text: &str, outcome: &hook::Outcom
         }
         // The sort is stable: what a check itself writes comes before its result.
         entries.sort_by_key(|(at, _)| *at);
-        entries.into_iter().for_each(|(_, entry)| ledger.record(entry));
+        let mut tested = Vec::new();
+        for (_, entry) in entries {
+            match &entry {
+                Entry::Checked(Check { kind: Kind::Test, outcome: Outcome::Passed, .. }) => {
+                    tested.extend(ledger.changed.clone());
+                }
+                Entry::Changed(file) => tested.retain(|other| other != file),
+                _ => {}
+            }
+            ledger.record(entry);
+        }
+        for file in tested {
+            undoing::content_of(root(), &file)
+                .into_iter()
+                .for_each(|content| ledger.note_tested(&file, content));
+        }
         Ok(())
     })?
 }

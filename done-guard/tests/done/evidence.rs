@@ -212,6 +212,33 @@ fn clearing_away_a_reproduction_script_is_no_change() {
 }
 
 #[test]
+fn deleting_a_stray_file_is_no_change_but_deleting_a_tracked_one_is() {
+    let agent = || Agent(Agent::new().0.file("tax.js", "1").committed());
+    agent().runs("rm -rf result.json .venv-old", "").says_done().is_silent();
+    agent().runs("rm result.json tax.js", "").says_done().denies(UNVERIFIED).not_saying("result.json");
+}
+
+#[test]
+fn putting_back_what_was_tested_is_no_change() {
+    let says_done_with = |content| {
+        let agent = Agent::after_an_edit();
+        agent.runs("npm test", PASSING).0.write("src/tax.ts", "2 log");
+        agent.runs("echo log >> src/tax.ts", "");
+        agent.0.write("src/tax.ts", content);
+        agent.runs("git checkout -- src/tax.ts", "").says_done()
+    };
+    says_done_with("2").is_silent();
+    says_done_with("1").denies(UNVERIFIED);
+}
+
+#[test]
+fn an_example_that_was_run_does_not_outdate_the_tests() {
+    let agent = Agent::after_an_edit();
+    agent.runs("npm test", PASSING).edits("examples/rate.js").runs("node examples/rate.js", "2");
+    agent.says("The tests pass.").is_silent();
+}
+
+#[test]
 fn the_command_comes_from_the_nearest_project_file() {
     for (files, changed, command) in [
         (&["Cargo.toml"][..], "src/lib.rs", "`cargo test`"),
