@@ -36,7 +36,10 @@ pub fn around(text: &[u8], sign: usize) -> Option<Finding<'static>> {
         };
         (!candidate.is_code(ending)).then_some((end, candidate))
     })?;
-    let is_address = !candidate.is_login() && !candidate.is_ssh_algorithm() && !candidate.is_message_id();
+    let is_address = !candidate.is_login()
+        && !candidate.is_nobody()
+        && !candidate.is_ssh_algorithm()
+        && !candidate.is_message_id();
     is_address.then_some(Finding { span: name.start..end, kind: "EMAIL" })
 }
 
@@ -151,6 +154,11 @@ impl Candidate<'_> {
             }
         }
         false
+    }
+
+    /// A sender that is no person, as in a commit's trailer, which an agent must be able to copy.
+    fn is_nobody(&self) -> bool {
+        [&b"noreply"[..], b"no-reply"].iter().any(|name| self.name.eq_ignore_ascii_case(name))
     }
 
     /// A link to a mailing list's archive ends in the message's id, which opens with a time or a hash.

@@ -67,6 +67,12 @@ fn addresses_of_every_spelling_are_masked() {
 }
 
 #[test]
+fn a_sender_that_is_no_person_stays() {
+    leaves(&["Co-Authored-By: Bot <noreply@made-up.net>", "From: No-Reply@made-up.net"]);
+    masks("Ann <{}>", "12+ann@users.noreply.made-up.net", "EMAIL");
+}
+
+#[test]
 fn logins_are_not_addresses() {
     leaves(&[
         "git@github.com:made-up/shop.git",
