@@ -54,11 +54,24 @@ impl<'a> Line<'a> {
         let is_last =
             self.commands[at + 1..].iter().all(|later| !later.decides_status || later.program() == "echo");
         match self.status {
+            _ if !self.commands[at].decides_status && self.announced_success(at) => Some(true),
             _ if !self.commands[at].decides_status => self.echoed_status(at).map(|status| status == 0),
             Status::Succeeded => Some(true),
             Status::Failed if is_last => Some(false),
             _ => None,
         }
+    }
+
+    /// Whether `CHECK && echo OK || ...` printed its `OK`.
+    fn announced_success(&self, at: usize) -> bool {
+        let Some(echo) = self.commands.get(at + 1).filter(|next| next.program() == "echo") else {
+            return false;
+        };
+        let said = echo.arguments().iter().map(|word| word.text()).collect::<Vec<_>>().join(" ");
+        let (text, spelled) = (self.text.replace(['"', '\''], ""), format!("echo {said}"));
+        let only_on_success =
+            text.match_indices(&spelled).all(|(start, _)| text[..start].trim_end().ends_with("&&"));
+        text.contains(&spelled) && only_on_success && self.output.lines().any(|line| line.trim_end() == said)
     }
 
     /// What `CHECK; echo "exit $?"` or `CHECK | tail; echo "${PIPESTATUS[0]}"` printed.
