@@ -5,8 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// macOS takes no longer path, and a chain of `cd`s must not grow one without end.
-const LONGEST_PATH: usize = 1024;
+const LONGEST_PATH: usize = 4096;
+/// A chain of `cd`s must not grow a path without end.
+const LONGEST_FOLDER: usize = 1024;
 const WILDCARDS: [char; 3] = ['*', '?', '['];
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -135,6 +136,9 @@ impl Word {
 
     /// `path` as seen from this folder. `..` stays, since what it means depends on links.
     pub fn join(&self, path: &Self) -> Self {
+        if path.text.len() > LONGEST_PATH {
+            return Self::unknown("(a path too long for any system)");
+        }
         if path.is_absolute() || path.certainty == (Certainty::Unknown { known: 0 }) {
             return path.clone();
         }
@@ -152,7 +156,7 @@ impl Word {
     /// Where `cd path` leads from here. Unlike other programs, `cd` takes `..` by the text.
     pub(crate) fn enter(&self, path: &Self) -> Self {
         let joined = self.join(path);
-        if joined.text.len() > LONGEST_PATH {
+        if joined.text.len() > LONGEST_FOLDER {
             return Self::unknown("$PWD");
         }
         let Some(text) = joined.known() else { return joined };
