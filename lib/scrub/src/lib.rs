@@ -7,6 +7,7 @@
 mod address;
 mod key_block;
 mod openings;
+mod parameter;
 mod scan;
 mod stream;
 mod token;

@@ -1,6 +1,6 @@
 //! The hot loop: finds the few places in a text where a shape may begin.
 
-use crate::{address, key_block, token, url};
+use crate::{address, key_block, parameter, token, url};
 
 const BLOCK: usize = 8;
 const SLOT_BITS: u32 = 15;
@@ -50,6 +50,11 @@ static TABLE: [bool; 1 << SLOT_BITS] = {
     let mut index = 0;
     while index < token::OPENINGS.len() {
         mark(&mut table, token::OPENINGS[index].0);
+        index += 1;
+    }
+    index = 0;
+    while index < parameter::NAMES.len() {
+        mark(&mut table, parameter::NAMES[index].0);
         index += 1;
     }
     table

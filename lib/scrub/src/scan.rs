@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::{memchr, memrchr};
 
 use crate::word::{byte_at, byte_before};
-use crate::{Finding, Piece, Rules, address, emit, key_block, openings, token, url};
+use crate::{Finding, Piece, Rules, address, emit, key_block, openings, parameter, token, url};
 
 pub struct Scan<'r> {
     pub findings: Vec<Finding<'r>>,
@@ -80,7 +80,7 @@ fn pass<'r>(text: &[u8], rules: &'r dyn Rules) -> Scan<'r> {
         } else if rest.starts_with(key_block::OPENING) {
             key_blocks.extend(key_block::read(text, at, &mut findings));
         } else if at >= token_end
-            && let Some(finding) = token::at(text, at)
+            && let Some(finding) = token::at(text, at).or_else(|| parameter::at(text, at))
         {
             token_end = finding.span.end;
             findings.push(finding);

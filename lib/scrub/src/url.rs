@@ -36,7 +36,13 @@ pub fn login(text: &[u8], at: usize) -> Option<Login> {
     let start = user_end + 1;
     let has_colon = byte_at(text, user_end) == b':' && !is_ipv6;
     let Some(sign) = has_colon.then(|| password_end(text, start, scheme)).flatten() else {
-        return memchr::memrchr(b'@', user).map(|offset| Login { sign: user_start + offset, password: None });
+        let name = &user[..memchr::memrchr(b'@', user)?];
+        let sign = user_start + name.len();
+        // Git hosts take a token in the user's place. Sentry's public key, of 32 digits, stands there too.
+        let is_token =
+            name.len() >= 40 && name.iter().all(u8::is_ascii_alphanumeric) && looks_generated(name);
+        let password = is_token.then_some(Finding { span: user_start..sign, kind: "URL_TOKEN" });
+        return Some(Login { sign, password });
     };
     let password = &text[start..sign];
     if !is_stand_in(password) {
@@ -68,7 +74,7 @@ fn password_end(text: &[u8], start: usize, scheme: &[u8]) -> Option<usize> {
 }
 
 /// A variable, a template slot, a mask or the word "password".
-fn is_stand_in(password: &[u8]) -> bool {
+pub fn is_stand_in(password: &[u8]) -> bool {
     match password {
         [] | [b'$', b'{' | b'(', ..] | [b'{' | b'<' | b'[', ..] | [b'#', b'{', ..] => true,
         [b'$', name @ ..] => {

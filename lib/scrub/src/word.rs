@@ -70,7 +70,9 @@ pub fn is_base64url(byte: u8) -> bool {
 pub fn looks_generated(bytes: &[u8]) -> bool {
     let class = |byte: &u8| (byte.is_ascii_uppercase(), byte.is_ascii_digit());
     let sample = &bytes[..bytes.len().min(96)];
-    let changes = sample.windows(2).filter(|pair| class(&pair[0]) != class(&pair[1])).count();
+    // The underscores of `YOUR_API_KEY` are no small letters.
+    let is_change = |pair: &&[u8]| class(&pair[0]) != class(&pair[1]) && !pair.contains(&b'_');
+    let changes = sample.windows(2).filter(is_change).count();
     let has_digit = sample.iter().any(u8::is_ascii_digit);
     changes * if has_digit { 5 } else { 3 } >= sample.len()
 }

@@ -121,5 +121,6 @@ pub static SHAPES: &[Shape] = &[
 
     // HTTP credentials
     shape("BEARER_TOKEN", Label, &["Bearer ", "bearer "], bearer, 24..=4096),
+    shape("API_KEY", Label, &["x-api-key:", "X-Api-Key:", "X-API-Key:", "X-API-KEY:"], is_base64url, 24..=255),
     shape("PASSWORD", Label, &["Authorization: Basic ", "authorization: Basic "], is_base64, 12..=1024),
 ];

@@ -1,5 +1,6 @@
 //! Every secret here is made up, and put together at run time so that no scanner sees a whole one.
 
+mod parameters;
 mod properties;
 mod rows;
 
