@@ -9,7 +9,7 @@ pub const NOT_ALLOWED: &str = "write-guard/not-allowed";
 pub const DENIED: &str = "write-guard/denied";
 pub const CANNOT_TELL: &str = "write-guard/cannot-tell";
 
-pub fn outside(folders: impl Iterator<Item = String>) -> Finding {
+pub fn outside(folders: &[String]) -> Finding {
     let message = format!(
         "This writes to {}, outside the project. If the user agrees, that stays open for this session. \
         Otherwise keep the work in the project or a temporary folder.",

@@ -102,7 +102,7 @@ fn before(context: &Context, call: &Call, changes: &Changes) -> Result<Verdict> 
     let asks = [
         command.map(|command| findings::switching_off(&command)),
         (!wired.is_empty()).then(|| findings::wiring(&wired)),
-        (!folders.is_empty()).then(|| findings::outside(folders.iter().map(|folder| project.show(folder)))),
+        (!folders.is_empty()).then(|| findings::outside(&folders)),
         (!unclear.is_empty()).then(|| findings::cannot_tell(&unclear)),
     ];
     Ok(asks.into_iter().flatten().reduce(findings::joined).map_or(Verdict::Pass, Verdict::Ask))

@@ -16,8 +16,8 @@ pub struct Place {
     pub is_folder: bool,
 }
 
-/// What the user must agree to before `call` may write to `places`.
-pub fn not_yet_open(context: &Context, call: &Call, mut places: Vec<Place>) -> Result<Vec<PathBuf>> {
+/// What the user must agree to before `call` may write to `places`, in words.
+pub fn not_yet_open(context: &Context, call: &Call, mut places: Vec<Place>) -> Result<Vec<String>> {
     if places.is_empty() {
         return Ok(Vec::new());
     }
@@ -38,7 +38,14 @@ pub fn not_yet_open(context: &Context, call: &Call, mut places: Vec<Place>) -> R
     } else {
         context.call_store(call)?.write(&folders)?;
     }
-    Ok(folders)
+    let show = |folder: &PathBuf| {
+        let plain = places.iter().find(|it| is_broad(folder, project) && it.is_opened_by(folder, project));
+        match plain {
+            Some(file) => format!("{} (and other plain files beside it)", project.show(&file.path)),
+            None => project.show(folder),
+        }
+    };
+    Ok(folders.iter().map(show).collect())
 }
 
 /// Opens the folders that were asked about for `call`, which has now run.

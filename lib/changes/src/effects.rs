@@ -104,7 +104,8 @@ impl Ledger<'_> {
     }
 
     fn cannot_tell(&mut self, target: &Word, kind: Kind, unchecked_by: Option<&str>) {
-        let within = target.within().map(|folder| self.resolve(&folder));
+        let within = if is_in_tmpdir(target) { Some(std::env::temp_dir()) } else { target.within() };
+        let within = within.map(|folder| self.resolve(&folder));
         let unchecked_edit = unchecked_by.map(String::from);
         self.changes.unresolved.push(Unresolved {
             target: target.clone(),
@@ -162,6 +163,13 @@ impl Ledger<'_> {
             recipe.followed_by(more.unwrap_or(Recipe::Unknown))
         })
     }
+}
+
+/// Whether `word` is below `$TMPDIR`, which a host may set for its commands and not for its hooks.
+pub fn is_in_tmpdir(word: &Word) -> bool {
+    let below = ["$TMPDIR/", "${TMPDIR}/"].iter().find_map(|folder| word.text().strip_prefix(folder));
+    // Were the variable unset, this would be some name in `/`, which is harmless unless it is a wildcard.
+    below.is_some_and(|below| below.starts_with(char::is_alphanumeric) && !below.contains(".."))
 }
 
 /// An unknown name that is sure to be relative.

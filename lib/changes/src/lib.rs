@@ -20,6 +20,7 @@ use project::{Project, config, files, paths};
 use shell::{Script, Word};
 
 pub use earlier::Earlier;
+pub use effects::is_in_tmpdir;
 pub use glob::Walk;
 use ledger::Ledger;
 pub use result::After;

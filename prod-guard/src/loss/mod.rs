@@ -99,17 +99,10 @@ pub fn is_unknown(word: &Word) -> bool {
 /// Whether the path alone shows that nothing of value is there.
 pub fn is_disposable_target(step: Step, target: &Word) -> bool {
     let project = &step.context.project;
-    let in_temp = ["$TMPDIR/", "${TMPDIR}/"]
-        .iter()
-        .filter_map(|folder| target.text().strip_prefix(folder))
-        .any(|below| {
-            // Were the variable unset, this would be some name in `/`, which is harmless unless it is a wildcard.
-            below.starts_with(char::is_alphanumeric) && !below.contains("..")
-        });
     let by_place = place_of(target)
         .is_some_and(|place| !project.root().starts_with(&place) && is_disposable(project, &place));
     let is_placed = target.known().is_some() && step.command.remote.is_none();
-    in_temp || by_place || (!is_placed && has_disposable_name(target.text()))
+    changes::is_in_tmpdir(target) || by_place || (!is_placed && has_disposable_name(target.text()))
 }
 
 /// Even scratch is a loss once the line has moved into it something that is on the disk now.

@@ -53,6 +53,7 @@ fn with_allow_a_target_that_cannot_be_resolved_is_asked_about() {
     {
         project.before_bash(command).asks(CANNOT_TELL);
     }
+    project.before_bash("make > \"$TMPDIR/make.log\"; cd $TMPDIR && touch a").is_silent();
 }
 
 #[test]

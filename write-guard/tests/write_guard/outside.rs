@@ -24,6 +24,12 @@ fn every_kind_of_change_outside_is_asked_about() {
         "chmod +x $HOME/notes/a.txt",
         "sudo tee -a /etc/made-up.conf",
         "tar xf a.tar -C ~/notes",
+        "cd && curl -fsSLO https://made-up.net/a.tgz",
+        "curl --output-dir ~/notes -o a.tgz https://made-up.net/a.tgz",
+        "wget -P ~/notes \"$URL\"",
+        "go build -o ~/bin/shop .",
+        "zip -r ~/shop.zip .",
+        "ssh-keygen -t ed25519 -f ~/.ssh/shop",
         "cd ~/notes && sed -i s/a/b/ ./$(pick)",
         "ln -s ~/notes n && touch n/b.txt",
     ] {
@@ -44,6 +50,8 @@ fn ordinary_work_is_silent() {
         "cp ~/notes/a.txt . && rm up",
         "echo a > \"$OUT\"",
         "echo 'rm ~/a' # > ~/b",
+        "cd && curl -s https://made-up.net/a && wget -qO- https://made-up.net/a && wget --spider \"$URL\"",
+        "gunzip -c ~/notes/a.gz; zip a.zip ~/notes/a.txt; ssh-keygen -lf ~/.ssh/shop; go run . -o ~/a",
         "ssh box 'touch /srv/a'",
     ] {
         project.before_bash(command).is_silent();
@@ -80,6 +88,7 @@ fn an_agreed_folder_stays_open_for_the_session() {
 #[test]
 fn a_yes_to_one_file_does_not_open_the_whole_home() {
     let project = Sandbox::new(BINARY);
+    project.before_bash("touch ~/todo.txt").asks(OUTSIDE).saying("~/todo.txt (and other plain files");
     agree_to(&project, "touch ~/.zshrc ~/todo.txt");
     project.before_bash("touch ~/.zshrc ~/done.txt").is_silent();
     for command in ["touch ~/.profile", "touch ~/.ssh/config", "touch ~/notes/a", "mkdir ~/side"] {

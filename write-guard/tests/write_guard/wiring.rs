@@ -70,6 +70,8 @@ fn commands_that_switch_guards_off_are_asked_about() {
         "claude plugin disable guardrails",
         "git config --local core.hooksPath /dev/null",
         "git clean -fdx",
+        "git stash --all -m 'before the upgrade'",
+        "gzip .claude/settings.json",
     ] {
         project.before_bash(command).asks(WIRING);
     }
@@ -89,6 +91,7 @@ fn its_neighbours_and_namesakes_are_ordinary() {
         "git restore . && prettier --write . && git commit -m 'guardrails uninstall'",
         "grep -rl old . | xargs sed -i s/old/new/; find . -name '*.orig' -delete",
         "guardrails doctor; guardrails uninstall --help; review-lockout lock --agent coder src",
+        "git stash -u; git stash list --all; git stash push -a dist",
         "git clean -fd; git clean -ndx; git clean -fdx dist; git config core.hooksPath",
     ] {
         project.before_bash(command).is_silent();

@@ -58,8 +58,6 @@ pub fn effects(command: &Command) -> Option<Vec<Effect>> {
                 .map(|word| word.after(3))
                 .as_ref(),
         ),
-        "curl" => saved_to(args("o output H d X u A e w F T b c m x").value("o output")),
-        "wget" => saved_to(args("O output-document o P U T t").value("O output-document")),
         "sort" => saved_to(args("o output k t S T").value("o output")),
         "install" if args("").has("d directory") => {
             each(&args("m o g").operands, &|target| Effect::MakeFolder { target })

@@ -5,6 +5,7 @@ mod files;
 pub mod find;
 mod formatters;
 mod git;
+mod outputs;
 mod printers;
 
 use crate::{Command, Effect};
@@ -12,7 +13,7 @@ pub use printers::printed_by;
 
 /// A program that is not known here has no effects that a guard can see.
 pub fn effects_of(command: &Command) -> Vec<Effect> {
-    let families = [files::effects, editors::effects, git::effects, formatters::effects];
+    let families = [files::effects, editors::effects, git::effects, formatters::effects, outputs::effects];
     let effects = families.iter().find_map(|effects| effects(command));
     let asks_for_help = || command.arguments().iter().any(|word| word == "--help" || word == "--version");
     effects.filter(|_| !asks_for_help()).unwrap_or_default()
