@@ -39,6 +39,7 @@ const RULES: &[Rule] = &[
     rule("gcloud storage rm", OBJECTS, LIST).with(RECURSIVE),
     rule("gcloud storage rsync", "every object that the source lacks", "Preview it with --dry-run.")
         .with("--delete-unmatched-destination-objects"),
+    rule("bq rm", "the dataset or table, with its rows", BACK_UP),
     rule("gcloud sql|spanner instances|databases delete", DATABASE, BACK_UP),
     rule("gcloud compute instances|disks delete", "the data on the disks", "Take a snapshot first."),
     rule("gcloud container clusters delete", EVERYTHING, LIST),

@@ -150,6 +150,8 @@ fn a_forced_push_needs_a_lease() {
 #[test]
 fn a_stash_or_a_branch_is_a_loss_only_if_its_work_is_nowhere_else() {
     let project = dirty_project();
+    asks(&project, "git-history", "git stash && git stash drop\ngit stash push -u -m old; git stash drop -q");
+    is_silent(&project, "git stash && make && git stash apply && git stash drop");
     project.git(&["stash", "-q"]);
     project.git(&["branch", "merged"]);
     project.git(&["switch", "-q", "-c", "idea"]);

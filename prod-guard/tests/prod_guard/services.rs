@@ -152,6 +152,7 @@ fn cloud() {
          aws --region eu-west-1 s3 sync . s3://shop-site --delete
          aws rds delete-db-instance --db-instance-identifier shop --skip-final-snapshot
          gsutil -m rm -r gs://shop-invoices
+         bq rm -r -f shop:orders
          gcloud --project shop sql instances delete main
          az group delete -n shop --yes
          rclone purge store:invoices

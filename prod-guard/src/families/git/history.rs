@@ -11,6 +11,7 @@ use shell::Word;
 use crate::danger::Danger;
 use crate::git_call::{GitCall, git_in, has_flag, top_of};
 use crate::line::Step;
+use crate::loss::{self, Work};
 
 const CODE: &str = "git-history";
 
@@ -38,6 +39,19 @@ pub fn judge(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     }
     let folder = git.folder_on_disk().filter(|_| step.command.remote.is_none());
     let Some(repository) = folder.as_deref().and_then(top_of).map(git_in) else { return Ok(None) };
+    let latest = step
+        .earlier
+        .iter()
+        .filter_map(GitCall::of)
+        .rfind(|it| it.verb == "stash" && !it.is("stash", "list show"));
+    let drops_latest =
+        !deletes_branch && args.operands.get(1).is_none_or(|entry| lists("0 stash@{0}", entry.text()));
+    // Stashing and dropping at once is a hard reset by another name.
+    if let Some(push) =
+        latest.filter(|it| drops_latest && !it.is("stash", "apply pop drop branch store create"))
+    {
+        return drop_new_stash(step, &push);
+    }
     let mut earlier = step.earlier.iter().filter_map(GitCall::of);
     // The line itself first puts the work somewhere else.
     if earlier.any(|it| {
@@ -51,6 +65,17 @@ pub fn judge(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     } else {
         drop_stash(&repository, args.operands.get(1).map_or("0", Word::text))
     }
+}
+
+fn drop_new_stash(step: Step, push: &GitCall) -> Result<Option<Danger>> {
+    let args = push.args("m message");
+    // Reverting files by name is routine.
+    if args.operands.iter().any(|word| !lists("push save", word.text())) && !push.is("stash", "save") {
+        return Ok(None);
+    }
+    let stashed = Work { untracked: args.has("u include-untracked a all"), ..Work::TRACKED };
+    let loses = loss::of_discarding(Step { earlier: &[], ..step }, push, &[], stashed, &|_| true)?;
+    Ok(loses.map(|loses| Danger::new(CODE, "git stash drop", &loses, "Keep the stash: it can be undone.")))
 }
 
 fn drop_stash(repository: &Git, entry: &str) -> Result<Option<Danger>> {
