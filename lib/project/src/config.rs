@@ -75,9 +75,16 @@ impl Project {
     pub fn unknown_tables(&self) -> Result<Vec<String>> {
         let mut messages = Vec::new();
         for file in self.config_files()? {
-            for name in file.parse()?.keys().filter(|name| !GUARDS.contains(&name.get_ref().as_ref())) {
-                let meant = nearest(name.get_ref(), GUARDS).unwrap_or_default();
-                let problem = format!("no guard reads `{}`; did you mean [{meant}]?", name.get_ref());
+            for (name, value) in
+                file.parse()?.iter().filter(|(name, _)| !GUARDS.contains(&name.get_ref().as_ref()))
+            {
+                let remedy = match value.get_ref() {
+                    DeValue::Table(_) => {
+                        format!("did you mean [{}]?", nearest(name.get_ref(), GUARDS).unwrap_or_default())
+                    }
+                    _ => "put it under its guard's [table] line, and uncomment that too".into(),
+                };
+                let problem = format!("no guard reads `{}`; {remedy}", name.get_ref());
                 messages.push(file.at(Some(name.span()), &problem));
             }
         }
@@ -165,5 +172,8 @@ mod tests {
             unknown,
             ["guardrails.toml:2: no guard reads `memory_gaurd`; did you mean [memory-guard]?"]
         );
+        let stray =
+            with_config("# [tdd-guard]\nonly-new = true\n", |project| project.unknown_tables().unwrap());
+        assert!(stray[0].starts_with("guardrails.toml:2: no guard reads `only-new`; put it under"));
     }
 }
