@@ -53,12 +53,6 @@ pub fn collect(context: &Context, is_stopping: bool, wait: Duration) -> Result<O
     Ok(Some(all))
 }
 
-/// Some hosts never say that a stop is a repeat.
-pub fn is_first_reminder(context: &Context, reply: &Reply) -> Result<bool> {
-    let files = project::digest(&serde_json::to_vec(&reply.waiting_for)?);
-    context.session_store(&format!("reminded-{files:016x}"))?.claim()
-}
-
 fn change(store: &Store, change: impl FnOnce(&mut Debts)) -> Result<()> {
     let _held = store.lock()?;
     let mut debts = store.read()?.unwrap_or_default();

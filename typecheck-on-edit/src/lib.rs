@@ -53,7 +53,7 @@ impl Guard for TypecheckOnEdit {
             Moment::SessionStart => warm_up(context).map(|()| None)?,
             Moment::Before(call) => before(context, call).map(|()| None)?,
             Moment::After(call, _) => after(context, call)?,
-            Moment::Stop(stop) => at_stop(context, stop.repeated)?,
+            Moment::Stop(_) => at_stop(context)?,
             Moment::Prompt(_) => None,
         };
         let Some(reply) = reply else { return Ok(Verdict::Pass) };
@@ -98,7 +98,7 @@ fn before(context: &Context, call: &hook::Call) -> Result<()> {
 
 fn after(context: &Context, done: &hook::Call) -> Result<Option<Reply>> {
     let Some(Concern { root, config, call }) = Concern::of(context, done)? else {
-        return late::collect(context, false, Duration::ZERO).map(|reply| reply.map(Reply::without_reminder));
+        return late::collect(context, false, Duration::ZERO);
     };
     let edit = match &done.tool {
         Tool::Edit { replacements, .. } => replacements.clone(),
@@ -114,12 +114,13 @@ fn after(context: &Context, done: &hook::Call) -> Result<Option<Reply>> {
     Ok(Some(reply))
 }
 
-/// An agent that was sent back once is let go, and the user is told what is still open.
-fn at_stop(context: &Context, is_repeated: bool) -> Result<Option<Reply>> {
+/// An agent can do nothing about a check that is still running, so that is told to the user.
+fn at_stop(context: &Context) -> Result<Option<Reply>> {
     let Some(mut reply) = late::collect(context, true, LONGEST_WAIT)? else { return Ok(None) };
-    if !reply.waiting_for.is_empty() && (is_repeated || !late::is_first_reminder(context, &reply)?) {
-        context.notify_once("The type check of the last edits had not finished when the agent stopped.");
-        reply = reply.without_reminder();
+    let unfinished = std::mem::take(&mut reply.waiting_for);
+    if !unfinished.is_empty() {
+        let files = hook::list_of(unfinished.iter().map(|file| context.project.show(file)));
+        context.notify_once(&format!("The agent stopped before the type check of {files} had finished."));
     }
     Ok(Some(reply))
 }

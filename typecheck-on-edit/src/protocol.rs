@@ -86,7 +86,7 @@ pub struct Reply {
     /// Its process id.
     pub server: u32,
     pub outcome: Outcome,
-    /// The edited files whose check is still running.
+    /// The edited files whose check is still running, unless the agent knows that already.
     pub waiting_for: BTreeSet<PathBuf>,
     /// Some agent of the session has results to come.
     pub has_more: bool,
@@ -95,11 +95,6 @@ pub struct Reply {
 impl Reply {
     pub fn unchecked(reason: String) -> Self {
         Self { outcome: Outcome { unchecked: [reason].into(), ..Outcome::default() }, ..Self::default() }
-    }
-
-    /// For an agent that knows already that a check is running.
-    pub fn without_reminder(self) -> Self {
-        Self { waiting_for: BTreeSet::new(), ..self }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use project::paths;
 use serde_json::{Value, json};
@@ -101,6 +101,7 @@ impl Lsp {
     }
 
     /// Sends one request for each of `params` without waiting in between, and returns the results in order.
+    /// A failure about one file stands in for its result.
     fn ask(&mut self, method: &str, params: &[Value], limit: Duration) -> Result<Vec<Value>> {
         let (mut results, mut waiting) = (vec![Value::Null; params.len()], HashMap::new());
         let mut unsent: Vec<_> = (0..params.len()).map(|index| (index, 1)).collect();
@@ -118,6 +119,9 @@ impl Lsp {
                     None => results[index] = message["result"].take(),
                     Some(code) if ASK_AGAIN.contains(&code) && tries < MOST_TRIES => {
                         unsent.push((index, tries + 1))
+                    }
+                    Some(_) if params[index]["textDocument"].is_object() => {
+                        results[index] = message["error"].take()
                     }
                     Some(_) => bail!("{method} failed: {}", message["error"]["message"]),
                 }
@@ -161,7 +165,9 @@ impl Lsp {
         let mut errors = Vec::new();
         for (file, report) in files.iter().zip(&reports) {
             let Some(items) = report["items"].as_array() else {
-                bail!("it sent no report on {}", file.display())
+                // TypeScript fails on a file that was deleted since the last scan. The next scan will see that.
+                ensure!(!file.exists(), "it sent no report on {}: {}", file.display(), report["message"]);
+                continue;
             };
             errors.extend(items.iter().filter(|item| item["severity"] == ERROR_SEVERITY).map(|item| {
                 let position = |part| item["range"]["start"][part].as_u64().unwrap_or_default() as usize + 1;

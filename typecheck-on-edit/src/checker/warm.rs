@@ -92,7 +92,10 @@ impl Warm {
         match self.load_graph().and_then(|()| self.errors(&files, &[])) {
             Ok(errors) => self.remember(errors),
             // The next edit starts the server again, and tells if that fails.
-            Err(_) => self.ahead.clear(),
+            Err(_) => {
+                self.ahead.clear();
+                self.servers.stop_all();
+            }
         }
         true
     }

@@ -88,7 +88,7 @@ impl Desk {
             Request::Before(call) => self.before(call)?,
             Request::After(call, edit) => return self.after(&call, &edit),
             Request::Collect { agent, is_stopping, wait } => {
-                return Ok(self.mail.collect(&agent, is_stopping && agent.id.is_none(), wait));
+                return Ok(self.mail.collect(&agent, is_stopping, wait));
             }
             Request::Quit => {}
         }

@@ -21,6 +21,10 @@ struct Mailbox {
     outcome: Outcome,
     checks: usize,
     waiting_for: BTreeSet<PathBuf>,
+    /// The agent has not yet heard that one of its changes is being checked.
+    has_news: bool,
+    /// The checker has missed a deadline and is still at it, so waiting again would be in vain.
+    is_behind: bool,
 }
 
 impl Mail {
@@ -28,12 +32,14 @@ impl Mail {
         let mut boxes = lock(&self.boxes);
         let mailbox = boxes.entry(agent.clone()).or_default();
         mailbox.checks += 1;
+        mailbox.has_news = true;
         mailbox.waiting_for.extend(edited);
     }
 
     pub fn finish(&self, agent: &Agent, checks: usize) {
         if let Some(mailbox) = lock(&self.boxes).get_mut(agent) {
             mailbox.checks -= checks;
+            mailbox.is_behind &= mailbox.checks > 0;
         }
         self.finished.notify_all();
     }
@@ -43,10 +49,13 @@ impl Mail {
     }
 
     /// Waits for the agent's checks, at most for `wait`, and takes what they have found.
-    pub fn collect(&self, agent: &Agent, with_subagents: bool, wait: Duration) -> Reply {
+    pub fn collect(&self, agent: &Agent, is_stopping: bool, wait: Duration) -> Reply {
+        let with_subagents = is_stopping && agent.id.is_none();
         let is_due = |owner: &Agent| owner == agent || with_subagents && owner.session == agent.session;
         let is_checking = |boxes: &mut BTreeMap<Agent, Mailbox>| {
-            boxes.iter().any(|(owner, mailbox)| is_due(owner) && mailbox.checks > 0)
+            boxes.iter().any(|(owner, mailbox)| {
+                is_due(owner) && mailbox.checks > 0 && (is_stopping || !mailbox.is_behind)
+            })
         };
         let waited = self.finished.wait_timeout_while(lock(&self.boxes), wait, is_checking);
         let (mut boxes, _) = waited.unwrap_or_else(PoisonError::into_inner);
@@ -54,7 +63,8 @@ impl Mail {
         for (_, mailbox) in boxes.iter_mut().filter(|(owner, _)| is_due(owner)) {
             reply.outcome.merge(std::mem::take(&mut mailbox.outcome));
             reply.outcome.edited.extend(mailbox.waiting_for.iter().cloned());
-            if mailbox.checks > 0 {
+            mailbox.is_behind = mailbox.checks > 0 && (mailbox.is_behind || !wait.is_zero());
+            if (std::mem::take(&mut mailbox.has_news) || is_stopping) && mailbox.checks > 0 {
                 reply.waiting_for.extend(mailbox.waiting_for.iter().cloned());
             }
         }

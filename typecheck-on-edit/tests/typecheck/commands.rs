@@ -64,6 +64,7 @@ fn a_command_s_baseline_follows_outside_edits() {
 fn a_late_result_comes_with_a_later_call() {
     let shop = held_check("wrong before\nwrong now\n");
     shop.run_bash("ls").is_silent();
+    shop.run_bash("uptime").is_silent();
     release(&shop);
     wait_until(|| shop.run_bash("ls").text.contains("a.txt:2:1: W1 wrong now"));
     shop.stop().is_silent();
@@ -76,6 +77,14 @@ fn a_late_result_comes_at_the_stop_less_what_was_mended_since() {
     release(&shop);
     assert_eq!(listed(&shop.stop()), ["a.txt:3 W1"]);
     shop.stop().is_silent();
+}
+
+#[test]
+fn a_check_that_outlasts_the_stop_is_told_to_the_user_and_holds_nobody() {
+    let shop = held_check("wrong now\n");
+    shop.stop().notifies("type check of a.txt");
+    release(&shop);
+    assert_eq!(listed(&shop.stop()), ["a.txt:1 W1"]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use regex::Regex;
 use testkit::{Answer, tools};
 
-use crate::shop::{NOT_CHECKED, PATIENT, Shop, TYPESCRIPT_5, TYPESCRIPT_7};
+use crate::shop::{PATIENT, Shop, TYPESCRIPT_5, TYPESCRIPT_7};
 
 const TSCONFIG: &str = r#"{"compilerOptions": {"strict": true, "noEmit": true, "skipLibCheck": true, "types": [],
     "target": "es2022", "module": "esnext", "moduleResolution": "bundler"}, "include": ["src"]}"#;
@@ -128,11 +128,15 @@ fn mutate(text: &str, rng: &mut Rng) -> String {
 fn hear_out(shop: &Shop, mut answer: Answer) -> (usize, Vec<String>) {
     let (mut count, mut told) = (0, Vec::new());
     loop {
-        assert!(!answer.text.contains("Not checked:") && answer.notice.is_empty(), "{answer:?}");
+        let is_unfinished = answer.text.contains("still running") || answer.notice.contains("had finished");
+        assert!(
+            !answer.text.contains("Not checked:") && (is_unfinished || answer.notice.is_empty()),
+            "{answer:?}"
+        );
         let number = answer.text.split(" introduced ").nth(1).and_then(|rest| rest.split(' ').next());
         count += number.map_or(0, |number| number.parse().unwrap());
         told.extend(answer.text.lines().filter(|line| line.starts_with("src/")).map(String::from));
-        if !answer.text.contains(NOT_CHECKED) && !answer.text.contains("still running") {
+        if !shop.is_owed_results() {
             return (count, told);
         }
         answer = shop.stop();

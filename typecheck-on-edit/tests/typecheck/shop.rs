@@ -66,6 +66,11 @@ impl Shop {
         self.send(Moment::stop("Done."))
     }
 
+    pub fn is_owed_results(&self) -> bool {
+        let state = project::State::under(&self.path("~/.local/state"));
+        state.session("session", "typecheck-on-edit.late").path().exists()
+    }
+
     pub fn server_folder(&self) -> PathBuf {
         let all = self.path("~/.local/state/guardrails/v1/typecheck-on-edit");
         fs::read_dir(all).unwrap().next().unwrap().unwrap().path()

@@ -149,7 +149,8 @@ fn errors_cross_project_references(version: &str) {
 
 fn a_first_call_can_move_or_delete_a_file(version: &str) {
     let shop = Shop::typescript(version, &FILES);
-    assert_eq!(listed(&shop.run_bash("mv src/price.ts src/cost.ts")), ["src/cart.ts:1 TS2307"]);
+    let answer = shop.run_bash("mv src/price.ts src/cost.ts");
+    assert_eq!((listed(&answer), answer.notice.as_str()), (vec!["src/cart.ts:1 TS2307".into()], ""));
 }
 
 #[test]
