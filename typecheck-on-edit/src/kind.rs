@@ -46,6 +46,10 @@ pub fn is_declaration(path: &Path) -> bool {
     [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| paths::file_name(path).ends_with(ending))
 }
 
+pub fn is_named_as_test(path: &Path) -> bool {
+    project::paths::file_name(path).split('.').skip(1).any(|part| project::lists("test spec test-d", part))
+}
+
 pub const PYTHON_SETUP: [&str; 6] =
     ["pyrightconfig.json", "ty.toml", "pyproject.toml", "mypy.ini", ".mypy.ini", "setup.cfg"];
 pub const JAVASCRIPT_LOCKFILES: [&str; 4] = ["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];

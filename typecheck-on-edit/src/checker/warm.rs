@@ -76,8 +76,9 @@ impl Warm {
 
     fn plan_ahead(&mut self) {
         let is_wanted = |file: &&PathBuf| self.packages.iter().any(|package| file.starts_with(package));
-        self.ahead =
-            self.files.keys().filter(is_wanted).filter(|file| !kind::is_declaration(file)).cloned().collect();
+        // A check cannot be interrupted, and one file of type tests can hold up every edit for minutes.
+        let is_quick = |file: &&PathBuf| !kind::is_declaration(file) && !kind::is_named_as_test(file);
+        self.ahead = self.files.keys().filter(is_wanted).filter(is_quick).cloned().collect();
     }
 
     pub fn work_ahead(&mut self) -> bool {

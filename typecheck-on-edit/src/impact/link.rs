@@ -1,10 +1,11 @@
 //! Where an import may lead. Unless it is relative, files are told apart by name alone. That can only add
 //! suspects, and spares a second implementation of each checker's module resolution.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use project::paths;
+use project::{files, paths};
+use serde_json::Value;
 
 use crate::kind::{self, Language};
 
@@ -54,7 +55,11 @@ pub fn is_asset(specifier: &str) -> bool {
 
 /// Remembers which `node_modules` entries hold another party's code.
 #[derive(Default)]
-pub struct Packages(HashMap<PathBuf, bool>);
+pub struct Packages {
+    foreign: HashMap<PathBuf, bool>,
+    /// By folder, what its `package.json` takes from a registry.
+    declared: HashMap<PathBuf, HashSet<PathBuf>>,
+}
 
 impl Packages {
     pub fn link(&mut self, importer: &Path, specifier: &str) -> Link {
@@ -67,7 +72,7 @@ impl Packages {
             Reach::Namesake
         } else if is_relative {
             Reach::Path
-        } else if self.is_installed(folder, &package) {
+        } else if self.is_installed(folder, &package) || self.is_missing(folder, &package) {
             Reach::Namesake
         } else if package == target && Language::of(&target).is_none() {
             Reach::Package
@@ -92,7 +97,48 @@ impl Packages {
         })
     }
 
+    /// A dependency that nobody installed, as in a folder of examples. It leads to no file of the project.
+    fn is_missing(&mut self, folder: &Path, package: &Path) -> bool {
+        let is_declared = |folder: &Path| {
+            self.declared
+                .entry(folder.into())
+                .or_insert_with(|| registry_dependencies(folder))
+                .contains(package)
+        };
+        folder.ancestors().any(is_declared)
+            && folder.ancestors().all(|folder| !folder.join("node_modules").join(package).exists())
+    }
+
     fn is_foreign(&mut self, path: &Path, test: fn(PathBuf) -> bool) -> bool {
-        *self.0.entry(path.into()).or_insert_with(|| path.canonicalize().is_ok_and(test))
+        *self.foreign.entry(path.into()).or_insert_with(|| path.canonicalize().is_ok_and(test))
+    }
+}
+
+fn registry_dependencies(folder: &Path) -> HashSet<PathBuf> {
+    let text = files::read_text(&folder.join("package.json")).ok().flatten().unwrap_or_default();
+    let manifest: Value = serde_json::from_str(&text).unwrap_or_default();
+    let tables =
+        ["dependencies", "devDependencies"].into_iter().filter_map(|table| manifest[table].as_object());
+    // `workspace:`, `file:` and `*` are how a project names its own packages.
+    let is_version =
+        |range: &str| range.trim_start_matches(['^', '~', '>', '=']).starts_with(char::is_numeric);
+    tables
+        .flatten()
+        .filter(|(_, range)| range.as_str().is_some_and(is_version))
+        .map(|(name, _)| name.into())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_declared_package_that_is_not_installed_is_still_another_party_s() {
+        let folder = tempfile::tempdir().unwrap();
+        let manifest = r#"{"devDependencies": {"zod": "^3.0.0", "@shop/core": "workspace:*"}}"#;
+        std::fs::write(folder.path().join("package.json"), manifest).unwrap();
+        let reach = |specifier| Packages::default().link(&folder.path().join("src/a.ts"), specifier).reach;
+        assert_eq!([reach("zod"), reach("@shop/core")], [Reach::Namesake, Reach::Package]);
     }
 }
