@@ -206,7 +206,8 @@ mod tests {
             r#"{"hooks": {"Stop": [{"hooks": [{"command": "/a/guardrails-hook"}, {"command": "mine"}]}]}}"#;
         let settings = Settings::parse(Some(text)).unwrap();
         settings.remove_hooks(&names_dispatcher);
-        assert_eq!(settings.text(), r#"{"hooks": {"Stop": [{"hooks": [{"command": "mine"}]}]}}"#);
+        let left: Value = serde_json::from_str(&settings.text()).unwrap();
+        assert_eq!(left, json!({ "hooks": { "Stop": [{ "hooks": [{ "command": "mine" }] }] } }));
     }
 
     #[test]
