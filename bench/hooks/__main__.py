@@ -57,7 +57,9 @@ def run(args: argparse.Namespace, home: Path) -> None:
     commands = sample(args.commands, "command", COMMANDS, args.rounds)
     prompts = sample(args.prompts, "prompt", PROMPTS, args.rounds)
     node = shutil.which("node") or "node"
-    peers = rows.Peers(args.safety_net and [node, str(args.safety_net), "hook", "--claude-code"], args.shell_hooks)
+    peers = rows.Peers(
+        args.safety_net and [node, str(args.safety_net), "hook", "--claude-code"], args.shell_hooks
+    )
 
     def with_tail(row: Row) -> str:
         tail = f"{row.tail_ratio:.1f}" if row.every == 1 else ""
@@ -84,8 +86,8 @@ def run(args: argparse.Namespace, home: Path) -> None:
         "Large inputs",
         "Input | Program | ms | Ten times the input, ms | Growth | Memory, MB",
         (
-            f"{one.name.replace('|', ' | ')} | {one.median:.1f} | {ten.median:.1f} | {ten.median / one.median:.1f} | "
-            f"{sizes[id(one)]:.0f} → {sizes[id(ten)]:.0f}"
+            f"{one.name.replace('|', ' | ')} | {one.median:.1f} | {ten.median:.1f} | "
+            f"{ten.median / one.median:.1f} | {sizes[id(one)]:.0f} → {sizes[id(ten)]:.0f}"
             for one, ten in pairs
         ),
     )
@@ -95,7 +97,11 @@ def run(args: argparse.Namespace, home: Path) -> None:
         ("Commands", clock.run(rows.commands(shop), 15)),
         ("tdd-guard among 50,000 files", clock.run(rows.large_tree(shop, 15), 15)),
     ]:
-        table(title, "What | Median, ms | × `cat`", (f"{it.name} | {it.median:.2f} | {it.ratio:.2f}" for it in measured))
+        table(
+            title,
+            "What | Median, ms | × `cat`",
+            (f"{it.name} | {it.median:.2f} | {it.ratio:.2f}" for it in measured),
+        )
 
     if args.claude:
         medians = in_host.measure(home, args.bin, args.claude, peers.safety_net)

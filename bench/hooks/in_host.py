@@ -15,7 +15,7 @@ CALLS, ROUNDS = 60, 5
 
 
 def times_of(shop: Shop, claude: Path, step: Json) -> list[float]:
-    job = {
+    job: Json = {
         "host": "claude",
         "program": str(claude),
         "directory": str(shop.root),
@@ -31,7 +31,9 @@ def times_of(shop: Shop, claude: Path, step: Json) -> list[float]:
     }
     file = shop.root.with_suffix(".json")
     file.write_text(json.dumps(job))
-    ran = subprocess.run([sys.executable, "-B", "-m", "driver", file], cwd=TESTS, check=True, capture_output=True)
+    ran = subprocess.run(
+        [sys.executable, "-B", "-m", "driver", file], cwd=TESTS, check=True, capture_output=True
+    )
     # The first calls warm the host up.
     return [seen["milliseconds"] for seen in json.loads(ran.stdout)["steps"][10:CALLS]]
 
@@ -41,7 +43,11 @@ def measure(home: Path, binaries: Path, claude: Path, safety_net: list[str] | No
     pack = Shop(home, "host-pack").install(binaries, "--no-rules")
     settings = ".claude/settings.local.json"
     wiring = (pack.root / settings).read_text()
-    shops = {"No hook": Shop(home, "host-none"), "A do-nothing hook": Shop(home, "host-idle"), "The default pack": pack}
+    shops = {
+        "No hook": Shop(home, "host-none"),
+        "A do-nothing hook": Shop(home, "host-idle"),
+        "The default pack": pack,
+    }
     shops["A do-nothing hook"].write(settings, wiring.replace(pack.hook("guardrails-hook")[0], "/bin/true"))
     if safety_net:
         handler = {"type": "command", "command": safety_net[0], "args": safety_net[1:]}

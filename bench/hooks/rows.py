@@ -10,8 +10,11 @@ from pathlib import Path
 from .shop import SOURCE, Shop
 from .timing import Row
 
-BEFORE_SHELL = "memory-guard tdd-guard edit-guard typecheck-on-edit write-guard review-lockout ask-limit prod-guard"
+BEFORE_SHELL = (
+    "memory-guard tdd-guard edit-guard typecheck-on-edit write-guard review-lockout ask-limit prod-guard"
+)
 AFTER_SHELL = "lint-on-edit done-guard pii-scrub"
+FIRING_ROUNDS = 200
 LINE = "const total = items.reduce((sum, item) => sum + item.price, 0); // it's the cart's\n"
 
 
@@ -53,7 +56,10 @@ def default_pack(shop: Shop, commands: list[str], prompts: list[str]) -> list[Ro
 
 
 def firing(shop: Shop) -> list[Row]:
-    shop.write("guardrails.toml", '[[lint-on-edit.rule]]\nfiles = ["*.ps1"]\nascii-only = true\n\n[ask-limit]\nmax = 0\n')
+    shop.write(
+        "guardrails.toml",
+        '[[lint-on-edit.rule]]\nfiles = ["*.ps1"]\nascii-only = true\n\n[ask-limit]\nmax = 0\n',
+    )
     shop.write("a.ps1", "'a \u2014 b'\n")
     shop.write("drafts/plan.txt", "not in git\n")
     shop.run(*shop.hook("review-lockout"), "lock", "--agent", "builder", "src/tax.js")
@@ -83,27 +89,42 @@ def firing(shop: Shop) -> list[Row]:
     return [*rows, Row("done-guard", shop.hook("done-guard"), stops, prints=True)]
 
 
-FIRING_ROUNDS = 200
-
-
 def growing(shop: Shop) -> list[tuple[Row, Row]]:
     """Each large input, and one ten times as large."""
     script = "s = s.replace('old', 'new')\n"
     kinds: list[tuple[str, str, Callable[[int], bytes]]] = [
-        ("5,000 chained commands", BEFORE_SHELL, lambda n: shop.before_bash("ls -l src && " * 5000 * n + "ls")),
-        ("A 200 KB heredoc", BEFORE_SHELL, lambda n: shop.before_bash(f"cat > a.txt <<'E'\n{LINE * 2400 * n}E")),
+        (
+            "5,000 chained commands",
+            BEFORE_SHELL,
+            lambda n: shop.before_bash("ls -l src && " * 5000 * n + "ls"),
+        ),
+        (
+            "A 200 KB heredoc",
+            BEFORE_SHELL,
+            lambda n: shop.before_bash(f"cat > a.txt <<'E'\n{LINE * 2400 * n}E"),
+        ),
         (
             "A Python script of 1,000 lines",
             "edit-guard",
-            lambda n: shop.before_bash(f"python3 - <<'E'\ns = open('a').read()\n{script * 1000 * n}open('a', 'w').write(s)\nE"),
+            lambda n: shop.before_bash(
+                f"python3 - <<'E'\ns = open('a').read()\n{script * 1000 * n}open('a', 'w').write(s)\nE"
+            ),
         ),
         (
             "A 1 MB write",
             "memory-guard tdd-guard write-guard pii-scrub guardrails-hook",
             lambda n: shop.before("Write", shop.writing("src/tax.js", LINE * 12000 * n)),
         ),
-        ("1 MB of output", f"{AFTER_SHELL} guardrails-hook", lambda n: shop.after_bash("npm test", LINE * 12000 * n)),
-        ("A 100 KB prompt", "correction-hook", lambda n: shop.prompt("Please look at the cart page next. " * 3000 * n)),
+        (
+            "1 MB of output",
+            f"{AFTER_SHELL} guardrails-hook",
+            lambda n: shop.after_bash("npm test", LINE * 12000 * n),
+        ),
+        (
+            "A 100 KB prompt",
+            "correction-hook",
+            lambda n: shop.prompt("Please look at the cart page next. " * 3000 * n),
+        ),
     ]
     return [
         (Row(f"{name}|{guard}", shop.hook(guard), [make(1)]), Row("", shop.hook(guard), [make(10)]))

@@ -33,7 +33,9 @@ class Shop:
             self.write(path, text)
         self.run("git", "init", "-q", "-b", "main")
         self.run("git", "add", "-A")
-        self.run("git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "commit", "-qm", "Start")
+        self.run(
+            "git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "commit", "-qm", "Start"
+        )
 
     def write(self, path: str, text: str) -> None:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
@@ -65,7 +67,9 @@ class Shop:
         return self.before("Bash", {"command": command})
 
     def after_bash(self, command: str, output: str = "src/tax.js:12: const port = 3000;\n" * 60) -> bytes:
-        return self.after("Bash", {"command": command}, {"stdout": output, "stderr": "", "interrupted": False})
+        return self.after(
+            "Bash", {"command": command}, {"stdout": output, "stderr": "", "interrupted": False}
+        )
 
     def writing(self, path: str, content: str) -> Json:
         return {"file_path": str(self.root / path), "content": content}

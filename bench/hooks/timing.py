@@ -68,7 +68,9 @@ class Clock:
                 if number % row.every == 0:
                     self.stdin.unlink(missing_ok=True)
                     self.stdin.write_bytes(row.inputs[number % len(row.inputs)])
-                    for argv, times in random.sample([(row.argv, row.times), (["/bin/cat"], row.cat_times)], 2):
+                    for argv, times in random.sample(
+                        [(row.argv, row.times), (["/bin/cat"], row.cat_times)], 2
+                    ):
                         times.append(self.milliseconds(argv))
         return rows
 

@@ -239,9 +239,9 @@ fn parallel_calls_with_random_kills_lose_no_count_tear_no_line_and_leave_no_orph
         .args(["-c", "find \"$HOME/.local/state\" -name 'findings*.jsonl' -exec cat {} +"])
         .output();
     let log = String::from_utf8(logs.unwrap().stdout).unwrap();
-    assert!(
-        log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()).count() >= 5 * 37
-    );
+    let entries: Vec<serde_json::Value> =
+        log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(entries.len() >= 5 * 37, "{log}");
 
     let running = String::from_utf8(
         pack.project.command("ps").args(["-A", "-ww", "-o", "args"]).output().unwrap().stdout,

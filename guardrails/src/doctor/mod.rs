@@ -67,7 +67,9 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
         Ok(Some(installation)) => examine(&installation, Some(&project), &hosts)?,
         Ok(None) => {
             let fact = format!("No guards are installed for {}.", project.root().display());
-            Report::of(Problem::fatal(fact, "Run install.sh, or `guardrails install`, for this project."))
+            let remedy = "Run install.sh, or `guardrails install`, for this project. To check a guard that you \
+                          wired by hand, run it with `--examine`.";
+            Report::of(Problem::fatal(fact, remedy))
         }
         Err(error) => Report::of(Problem::fatal(format!("{error:#}"), format!("Delete it. {REINSTALL}"))),
     };
