@@ -53,8 +53,9 @@ static TABLE: [bool; 1 << SLOT_BITS] = {
         index += 1;
     }
     index = 0;
-    while index < parameter::NAMES.len() {
-        mark(&mut table, parameter::NAMES[index].0);
+    while index < parameter::NAMES.len() * parameter::SEPARATORS.len() {
+        let name = parameter::NAMES[index / parameter::SEPARATORS.len()].0;
+        mark(&mut table, &[parameter::SEPARATORS[index % parameter::SEPARATORS.len()], name[0], name[1]]);
         index += 1;
     }
     table

@@ -1,13 +1,16 @@
 //! A credential among the parameters of a URL or a connection string: `?password=…`, `;Pwd=…`.
 
 use crate::url::is_stand_in;
-use crate::word::{byte_at, byte_before, looks_generated, run};
+use crate::word::{byte_at, looks_generated, run};
 use crate::{Finding, token};
 
 const LONGEST: usize = 2048;
 const SHORTEST_TOKEN: usize = 20;
 const PASSWORD: &str = "PASSWORD";
 const TOKEN: &str = "URL_TOKEN";
+
+/// The scan looks for a name together with one of these: `pri` and `ref` alone are everywhere in code.
+pub const SEPARATORS: [u8; 3] = *b"?&;";
 
 /// Each parameter, with the kind of its value.
 pub const NAMES: [(&[u8], &str); 13] = [
@@ -26,11 +29,9 @@ pub const NAMES: [(&[u8], &str); 13] = [
     (b"X-Amz-Signature=", TOKEN),
 ];
 
-/// The value of the parameter whose name starts at `at`, unless it reads as code that fills one in.
+/// The value of the parameter after the separator at `at`, unless it reads as code that fills one in.
 pub fn at(text: &[u8], at: usize) -> Option<Finding<'static>> {
-    if !matches!(byte_before(text, at), b'?' | b'&' | b';') {
-        return None;
-    }
+    let at = SEPARATORS.contains(&text[at]).then_some(at + 1)?;
     let &(name, kind) = NAMES.iter().find(|(name, _)| text[at..].starts_with(name))?;
     let start = at + name.len();
     let in_value = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.~%+/=!@#$^*".contains(&byte);
