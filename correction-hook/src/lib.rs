@@ -36,7 +36,7 @@ impl Guard for CorrectionHook {
     type Config = Config;
 
     fn description() -> Description {
-        let summary = "Reminds the agent to write down a correction or a lasting rule";
+        let summary = "Reminds the agent to write down a correction or a lasting rule.";
         let prompt = |text: &str| [Moment::Prompt(text.into())];
         Description {
             findings: vec![

@@ -44,7 +44,7 @@ impl Guard for DoneGuard {
     type Config = Config;
 
     fn description() -> Description {
-        let summary = "Sends the agent back when it says \"done\" and no check has passed";
+        let summary = "Sends the agent back when it says \"done\" and no check has passed.";
         let after = [ToolKind::Shell, ToolKind::Edit, ToolKind::Read, ToolKind::Mcp].map(Trigger::After);
         let triggers = after.into_iter().chain([Trigger::Prompt, Trigger::Stop]).collect();
         let edit = || Moment::after(Tool::write("src/canary.py", "RATE = 2\n"), "");

@@ -69,6 +69,7 @@ impl Guard for EditGuard {
                 OnFailure::Notify,
                 vec![Trigger::Before(ToolKind::Shell), Trigger::After(ToolKind::Shell)],
             )
+            .following_up_only()
         }
     }
 

@@ -46,7 +46,7 @@ impl Guard for LintOnEdit {
     fn description() -> Description {
         let of_mcp = [Trigger::Before(ToolKind::Mcp), Trigger::After(ToolKind::Mcp)];
         let triggers = [Trigger::BEFORE_CHANGES, Trigger::AFTER_CHANGES, of_mcp].concat();
-        let summary = "Tells the agent which of the project's house rules its edit broke";
+        let summary = "Tells the agent which of the project's house rules its edit broke.";
         let written = |text| [Moment::after(Tool::write("Copy.ps1", text), "")];
         let laid_out =
             |canary: Canary, text| canary.file("guardrails.toml", SAMPLE_CONFIG).file("Copy.ps1", text);

@@ -67,6 +67,7 @@ impl Guard for MemoryGuard {
                 OnFailure::Ask,
                 [&Trigger::BEFORE_CHANGES[..], &Trigger::AFTER_CHANGES].concat(),
             )
+            .following_up_only()
         }
     }
 

@@ -36,7 +36,7 @@ pub fn description() -> Description {
         Trigger::AFTER_CHANGES,
     ]
     .concat();
-    let summary = "Tells the agent the type errors that its edit introduced, in importers too";
+    let summary = "Tells the agent the type errors that its edit introduced, in importers too.";
     let written = |path| [Moment::after(Tool::write(path, "a\n"), "")];
     Description {
         findings: vec![

@@ -55,6 +55,7 @@ impl Guard for WriteGuard {
                 OnFailure::Ask,
                 [Trigger::BEFORE_CHANGES, Trigger::AFTER_CHANGES].concat(),
             )
+            .following_up_only()
         }
     }
 

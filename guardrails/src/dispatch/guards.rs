@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use hook::{Event, Registration, Report, Trigger};
+use hook::{Event, Moment, Registration, Report, Trigger};
 use project::child::{self, Running};
 
 use crate::manifest;
@@ -24,15 +25,33 @@ pub fn consult(folder: &Path, guards: &[Registration], event: &Event) -> Report 
         let started = child::start(Command::new(&program).arg("--batch"), line.clone());
         started.with_context(|| format!("{} cannot be started", program.display()))
     };
-    let subscribers = guards.iter().filter(|guard| guard.triggers.contains(&trigger));
-    let running: Vec<_> = subscribers.map(|guard| (guard, start(guard))).collect();
+    let is_due =
+        |guard: &&Registration| guard.triggers.contains(&trigger) && !has_nothing_to_follow_up(guard, event);
+    let due: Vec<_> = guards.iter().filter(is_due).collect();
+    let start_all = |guards: &[&Registration]| guards.iter().map(|guard| start(guard)).collect::<Vec<_>>();
+    // Starting a program holds up the thread that does it, so from a few on a second thread pays for itself.
+    let (first, second) = due.split_at(if due.len() < 4 { due.len() } else { due.len().div_ceil(2) });
+    let running = thread::scope(|scope| {
+        let helper =
+            (!second.is_empty()).then(|| thread::Builder::new().spawn_scoped(scope, || start_all(second)));
+        let mut running = start_all(first);
+        running
+            .extend(helper.and_then(|helper| helper.ok()?.join().ok()).unwrap_or_else(|| start_all(second)));
+        running
+    });
 
     let mut merged = Report::default();
-    for (guard, started) in running {
+    for (guard, started) in due.into_iter().zip(running) {
         let report = started.and_then(|running| report_of(running, deadline));
         merged.merge(report.unwrap_or_else(|error| guard.failed(event, &format!("{error:#}"))));
     }
     merged
+}
+
+fn has_nothing_to_follow_up(guard: &Registration, event: &Event) -> bool {
+    let Moment::After(call, _) = &event.moment else { return false };
+    let note = || hook::Context::new(&guard.name, event).call_store(call);
+    guard.follows_up_only && !note().is_ok_and(|note| note.path().exists())
 }
 
 fn report_of(guard: Running, deadline: Instant) -> Result<Report> {

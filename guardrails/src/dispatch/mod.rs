@@ -13,7 +13,7 @@ use project::State;
 
 use crate::installation::not_run_nearer;
 use crate::manifest::Manifest;
-pub use guards::consult;
+use guards::consult;
 
 pub fn run() -> ExitCode {
     if std::env::args_os().len() > 1 || io::stdin().is_terminal() {
@@ -47,7 +47,7 @@ fn installed() -> Result<(PathBuf, Manifest)> {
 /// Without the manifest nobody knows which guards were installed, and one may have been a gate.
 fn stand_in() -> Registration {
     let triggers = [Trigger::BEFORE_CHANGES, [Trigger::SessionStart, Trigger::Prompt]].concat();
-    Registration { name: "guardrails".into(), on_failure: OnFailure::Ask, triggers }
+    Registration { name: "guardrails".into(), on_failure: OnFailure::Ask, triggers, follows_up_only: false }
 }
 
 /// Work that no single guard owns, done where it is rare.

@@ -87,6 +87,7 @@ fn presumed(root: &Path, scope: Option<Scope>) -> Option<Installation> {
         name: name.into(),
         on_failure: OnFailure::Notify,
         triggers: triggers.clone(),
+        follows_up_only: false,
     };
     let manifest = Manifest::new(GUARDS.map(guard).into()).wired(scope.unwrap_or_default(), Vec::new());
     let mut installation = Installation::new(root, manifest);

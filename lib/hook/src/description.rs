@@ -30,11 +30,16 @@ pub struct Description {
 impl Description {
     pub fn new(name: &str, summary: &str, on_failure: OnFailure, triggers: Vec<Trigger>) -> Self {
         Self {
-            registration: Registration { name: name.into(), on_failure, triggers },
+            registration: Registration { name: name.into(), on_failure, triggers, follows_up_only: false },
             version: env!("CARGO_PKG_VERSION").into(),
             summary: summary.into(),
             ..Self::default()
         }
+    }
+
+    pub fn following_up_only(mut self) -> Self {
+        self.registration.follows_up_only = true;
+        self
     }
 
     pub fn name(&self) -> &str {
@@ -48,6 +53,9 @@ pub struct Registration {
     pub name: String,
     pub on_failure: OnFailure,
     pub triggers: Vec<Trigger>,
+    /// After a call it only acts on what it put in its call store before, so without that it need not start.
+    #[serde(default)]
+    pub follows_up_only: bool,
 }
 
 /// What becomes of a call that the guard could not judge.

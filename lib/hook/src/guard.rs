@@ -52,12 +52,12 @@ pub struct NoConfig {}
 pub struct Context<'e> {
     pub event: &'e Event,
     pub project: Project,
-    guard: &'static str,
+    guard: &'e str,
     remarks: RefCell<Report>,
 }
 
 impl<'e> Context<'e> {
-    pub fn new(guard: &'static str, event: &'e Event) -> Self {
+    pub fn new(guard: &'e str, event: &'e Event) -> Self {
         Self { event, project: event.project(), guard, remarks: RefCell::default() }
     }
 
