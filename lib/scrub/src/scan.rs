@@ -36,10 +36,11 @@ fn stands_alone(text: &[u8], span: &Range<usize>) -> bool {
 /// again finds those now, so that scrubbing twice equals scrubbing once.
 fn with_uncovered<'r>(text: &[u8], mut findings: Vec<Finding<'r>>, rules: &'r dyn Rules) -> Vec<Finding<'r>> {
     const MOST_ROUNDS: usize = 8;
+    const CAREFUL_ROUNDS: usize = 5;
     let (first, last) = (findings[0].span.start, findings[findings.len() - 1].span.end);
     let line_start = memrchr(b'\n', &text[..first]).map_or(0, |line_break| line_break + 1);
     let line_end = memchr(b'\n', &text[last..]).map_or(text.len(), |offset| last + offset);
-    for _ in 0..MOST_ROUNDS {
+    for round in 0..MOST_ROUNDS {
         let (mut masked, mut masks) = (Vec::with_capacity(line_end - line_start + 32), Vec::new());
         emit(text, line_start..line_end, &findings, &mut |piece| {
             let start = masked.len();
@@ -57,10 +58,28 @@ fn with_uncovered<'r>(text: &[u8], mut findings: Vec<Finding<'r>>, rules: &'r dy
         uncovered
             .iter_mut()
             .for_each(|found| found.span = in_text(found.span.start)..in_text(found.span.end));
+        // In `a@b.io:c@d.io:...` each mask uncovers one more. A long chain goes whole, to keep the time linear.
+        if round >= CAREFUL_ROUNDS {
+            widen_to_words(&text[..line_end], &mut uncovered);
+        }
         findings.extend(uncovered);
         findings = merged(findings);
     }
     findings
+}
+
+fn widen_to_words(text: &[u8], findings: &mut Vec<Finding>) {
+    let mut covered = 0;
+    findings.retain_mut(|Finding { span, .. }| {
+        if span.end <= covered {
+            return false;
+        }
+        let before = text[..span.start].iter().rposition(u8::is_ascii_whitespace);
+        let after = text[span.end..].iter().position(u8::is_ascii_whitespace);
+        *span = before.map_or(0, |blank| blank + 1)..after.map_or(text.len(), |blank| span.end + blank);
+        covered = span.end;
+        true
+    });
 }
 
 fn pass<'r>(text: &[u8], rules: &'r dyn Rules) -> Scan<'r> {

@@ -42,6 +42,13 @@ fn values_are_masked_wherever_they_stand() {
 }
 
 #[test]
+fn a_chain_in_which_each_mask_uncovers_the_next_is_masked_to_its_start() {
+    let text = format!("to {}ann@made-up.co ok", "172@563.octtps:340@563.comhs:".repeat(10));
+    let once = scrub::text(&text);
+    assert!(!once.contains('@') && once.starts_with("to ") && once.ends_with(" ok"), "{once}");
+}
+
+#[test]
 fn addresses_of_every_spelling_are_masked() {
     for address in [
         "a@b.co",
