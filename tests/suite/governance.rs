@@ -44,7 +44,6 @@ fn write_guard_asks_once_for_a_folder_and_always_for_the_wiring() {
     let project = Project::new().file("~/api/README.md", "").install(&["write-guard"]);
     let home = |path: &str| project.path(&format!("~/{path}")).display().to_string();
     project.session(Agent::Claude).args(&["--add-dir", &home("api")]).run([
-        write(home("api/first.txt"), "a").quiet(),
         write("src/a.txt", "a").quiet(),
         shell("mkdir ~/refused").prompts("[write-guard/outside]").user_refuses(),
         shell("mkdir ~/refused").prompts("[write-guard/outside]").user_refuses(),
@@ -52,6 +51,8 @@ fn write_guard_asks_once_for_a_folder_and_always_for_the_wiring() {
         shell("echo b > ~/notes/b.txt").quiet(),
         write("guardrails.toml", "").prompts("[write-guard/wiring]").user_refuses(),
         shell(".claude/hooks/guardrails uninstall").prompts("[write-guard/wiring]").user_refuses(),
+        // Last, as `--add-dir` shows only in the transcript, which lags behind a scripted model.
+        write(home("api/added.txt"), "a").quiet(),
     ]);
     assert!(project.has("~/notes/b.txt") && !project.has("~/refused") && !project.has("guardrails.toml"));
 }
