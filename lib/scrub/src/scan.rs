@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memrchr};
+use memchr::{memchr, memchr2, memrchr, memrchr2};
 
 use crate::word::{byte_at, byte_before};
 use crate::{Finding, Piece, Rules, address, emit, key_block, openings, parameter, token, url};
@@ -18,7 +18,7 @@ pub fn scan<'r>(text: &[u8], rules: &'r dyn Rules) -> Scan<'r> {
     let Scan { findings, key_blocks } = pass(text, rules);
     let mut settled = Vec::with_capacity(findings.len());
     for on_line in findings.chunk_by(|a, b| memchr(b'\n', &text[a.span.end..b.span.start]).is_none()) {
-        if on_line.iter().all(|finding| stands_alone(text, &finding.span)) {
+        if on_line.iter().all(|finding| stands_alone(text, &finding.span)) && !has_other_sign(text, on_line) {
             settled.extend_from_slice(on_line);
         } else {
             settled.extend(with_uncovered(text, on_line.to_vec(), rules));
@@ -30,6 +30,15 @@ pub fn scan<'r>(text: &[u8], rules: &'r dyn Rules) -> Scan<'r> {
 fn stands_alone(text: &[u8], span: &Range<usize>) -> bool {
     let separates = |byte: u8| byte <= b' ' || b"\"<>,".contains(&byte);
     separates(byte_before(text, span.start)) && separates(byte_at(text, span.end))
+}
+
+/// Whether an `@` on the line was left alone. That can rest on how far away a word such as `ssh` is, which masks change.
+fn has_other_sign(text: &[u8], on_line: &[Finding]) -> bool {
+    let (first, last) = (on_line[0].span.start, on_line[on_line.len() - 1].span.end);
+    let meets_sign = |at: Option<usize>, text: &[u8]| at.is_some_and(|at| text[at] == b'@');
+    meets_sign(memrchr2(b'@', b'\n', &text[..first]), text)
+        || meets_sign(memchr2(b'@', b'\n', &text[last..]), &text[last..])
+        || on_line.windows(2).any(|pair| text[pair[0].span.end..pair[1].span.start].contains(&b'@'))
 }
 
 /// A mask can turn what touches it into a match, as in `ann@mill.io_TOKEN`. Reading the masked line

@@ -49,6 +49,16 @@ fn a_chain_in_which_each_mask_uncovers_the_next_is_masked_to_its_start() {
 }
 
 #[test]
+fn a_mask_that_moves_a_login_away_from_its_command_needs_no_second_pass() {
+    for gap in 0..300 {
+        let (far, near) = ("\t".repeat(gap), "\t".repeat(42));
+        let text = format!("ssh -i key.h -ikey{far} -ikey{near}y@web.ma -v oy@web.mqplo.net y@web.ma");
+        let once = scrub::text(&text);
+        assert_eq!(scrub::text(&once), once);
+    }
+}
+
+#[test]
 fn addresses_of_every_spelling_are_masked() {
     for address in [
         "a@b.co",
