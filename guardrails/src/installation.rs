@@ -70,7 +70,7 @@ impl Installation {
 
     pub fn wiring(&self, host: &dyn Host) -> Vec<Wiring> {
         let (dispatcher, triggers) = (self.dispatcher(), self.triggers());
-        host.wiring(&Setup {
+        host.installable().wiring(&Setup {
             scope: self.manifest.scope,
             root: &self.root,
             dispatcher: &dispatcher,

@@ -58,7 +58,7 @@ fn an_agent_is_its_type_or_id_and_else_the_variable() {
     let with_variable = |kind: Option<&str>| {
         let mut event = project.event(Moment::before(rewrite("src/auth/login.ts")));
         event.agent.kind = kind.map(String::from);
-        let payload = event.host.payload(&event).unwrap().to_string();
+        let payload = event.payload().unwrap().to_string();
         Sandbox::send_to(project.hook().env("GUARDRAILS_AGENT", "coder"), payload.as_bytes())
     };
     with_variable(None).denies(LOCKED);

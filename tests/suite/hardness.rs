@@ -43,7 +43,7 @@ impl Pack {
     }
 
     fn payload(&self, moment: Moment) -> Vec<u8> {
-        hosts::DEFAULT.payload(&self.project.event(moment)).unwrap().to_string().into_bytes()
+        self.project.event(moment).payload().unwrap().to_string().into_bytes()
     }
 
     fn bash(&self, command: &str) -> Vec<u8> {
@@ -199,7 +199,7 @@ fn parallel_calls_with_random_kills_lose_no_count_tear_no_line_and_leave_no_orph
     let question = |session: usize, call: usize| {
         let moment = Moment::Before(hook::Call { id: Some(format!("call-{call}")), tool: Tool::AskUser });
         let event = hook::Event { session: format!("session-{session}"), ..pack.project.event(moment) };
-        hosts::DEFAULT.payload(&event).unwrap().to_string().into_bytes()
+        event.payload().unwrap().to_string().into_bytes()
     };
     let mut random = fastrand::Rng::with_seed(7);
     let kill_after: Vec<_> = (0..200).map(|call| (call % 5 == 4).then(|| random.u64(0..40_000))).collect();

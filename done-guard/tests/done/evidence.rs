@@ -179,7 +179,7 @@ fn a_change_that_only_the_host_saw_counts_unless_a_check_or_git_made_it() {
         let agent = Agent::new();
         agent.0.write("src/tax.ts", "2");
         let event = agent.0.event(Moment::after(Tool::bash(command), ""));
-        let mut payload = event.host.payload(&event).unwrap();
+        let mut payload = event.payload().unwrap();
         payload["tool_response"]["bashEditDiff"]["changedFiles"] =
             serde_json::json!([agent.0.path("src/tax.ts")]);
         agent.0.send_bytes(payload.to_string().as_bytes()).is_silent();

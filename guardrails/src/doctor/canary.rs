@@ -74,11 +74,11 @@ impl Range<'_> {
         }
         let session = format!("canary-{:x}", project::digest(root.as_os_str().as_encoded_bytes()));
         let mut heard: Option<String> = None;
-        for (number, moment) in self.host.rehearsal(&canary.moments).into_iter().enumerate() {
+        for (number, moment) in self.host.facts().rehearsal(&canary.moments).into_iter().enumerate() {
             let is_last = number + 1 >= canary.moments.len();
             let command = self.commands.get(&moment.stage());
             let event = Event::new(self.host, &session, root.clone(), moment);
-            let Some((command, payload)) = command.zip(self.host.payload(&event)) else { continue };
+            let Some((command, payload)) = command.zip(event.payload()) else { continue };
             let reply = self.send(command, canary, &root, payload.to_string());
             if is_last {
                 heard.get_or_insert_default().push_str(&reply);

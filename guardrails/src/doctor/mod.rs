@@ -138,7 +138,7 @@ fn examine_host(
     let (scratch, state) = (Scratch::sealed()?, State::locate().ok());
     let range = Range { host, commands: &wiring.commands, root: project.root(), scratch: &scratch };
     for guard in guards.iter().filter(|guard| guard.is_hook()) {
-        let check = match host.lacks(&guard.description) {
+        let check = match host.facts().lacks(&guard.description) {
             Some(reason) => Check::note(format!("cannot work here: {reason}")),
             None => Check {
                 last_called: state

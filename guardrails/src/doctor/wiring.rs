@@ -38,14 +38,18 @@ pub fn examine(
     let (dispatcher, triggers, scope) =
         (installation.dispatcher(), installation.triggers(), installation.manifest.scope);
     let setup = Setup { scope, root: &installation.root, dispatcher: &dispatcher, triggers: &triggers };
-    let commands =
-        host.facts().events.iter().map(|(_, stage)| (*stage, host.command(&setup, *stage))).collect();
+    let commands = host
+        .facts()
+        .events
+        .iter()
+        .map(|(_, stage)| (*stage, host.installable().command(&setup, *stage)))
+        .collect();
     let mut inspection =
         Inspection { host, installation, project, wired: Wired { commands, problems: Vec::new() } };
 
     let name = host.facts().name;
     if installation.manifest.hosts.iter().any(|wired| wired == name) {
-        host.wiring(&setup).iter().for_each(|wiring| inspection.file(wiring));
+        host.installable().wiring(&setup).iter().for_each(|wiring| inspection.file(wiring));
     } else if !(installation.manifest.hosts.is_empty() && name == "claude") {
         inspection.fail(
             "The guards are not installed for this host.",
@@ -58,7 +62,7 @@ pub fn examine(
     if name == "claude" {
         wired.problems.extend(claude::examine(installation, project, guards));
     }
-    wired.problems.extend(host.trust_problems(project.root(), scope));
+    wired.problems.extend(host.installable().trust_problems(project.root(), scope));
     wired
 }
 

@@ -65,7 +65,7 @@ fn describe_host(installation: &Installation, host: &dyn Host, guards: &[&Descri
     item(Mark::Ok, format!("{}: {wiring}.\n{guidance}", facts.title));
     facts.notes.iter().for_each(|note| item(Mark::Note, note));
     for guard in guards.iter().filter(|_| is_wired) {
-        if let Some(reason) = host.lacks(guard) {
+        if let Some(reason) = host.facts().lacks(guard) {
             item(Mark::Warning, format!("{} cannot work in {}: {reason}", guard.name(), facts.title));
         }
     }

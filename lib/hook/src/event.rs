@@ -53,6 +53,11 @@ impl Event {
     pub fn project(&self) -> Project {
         Project::new(self.root.clone(), &self.cwd)
     }
+
+    /// What the host would send for this event, if it has one like it.
+    pub fn payload(&self) -> Option<Value> {
+        self.host.installable().payload(self)
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -149,7 +149,7 @@ impl Sandbox {
     }
 
     pub fn send_event(&self, event: &Event) -> Answer {
-        self.send_bytes(event.host.payload(event).unwrap().to_string().as_bytes())
+        self.send_bytes(event.payload().unwrap().to_string().as_bytes())
     }
 
     pub fn send_bytes(&self, payload: &[u8]) -> Answer {
@@ -179,7 +179,7 @@ impl Sandbox {
                 assert!(sandbox.command(binary).args(&canary.prepare).output().unwrap().status.success());
             }
             let send = |moment: &Moment| {
-                let payload = hosts::DEFAULT.payload(&sandbox.event(moment.clone())).unwrap();
+                let payload = sandbox.event(moment.clone()).payload().unwrap();
                 Self::send_to(sandbox.hook().envs(canary.env.clone()), payload.to_string().as_bytes())
             };
             let answers: Vec<_> = canary.moments.iter().map(send).collect();

@@ -102,7 +102,7 @@ fn a_repository_or_a_home_is_a_loss_even_when_clean() {
 fn a_home_that_is_kept_in_a_cache_folder_is_no_cache() {
     let project = clean_project().file("~/.cache/homes/ada/photos/a.jpg", "1");
     let event = project.event(Moment::before(Tool::bash("rm -rf ~/photos")));
-    let payload = event.host.payload(&event).unwrap().to_string();
+    let payload = event.payload().unwrap().to_string();
     let home = project.path("~/.cache/homes/ada");
     Sandbox::send_to(project.hook().env("HOME", home), payload.as_bytes()).asks("prod-guard/delete");
 }
@@ -142,7 +142,7 @@ fn where_it_cannot_tell_it_asks() {
 
     let mut elsewhere = project.event(Moment::before(Tool::bash("rm -rf dist docs")));
     elsewhere.cwd = "/not/on/this/disk".into();
-    let payload = elsewhere.host.payload(&elsewhere).unwrap().to_string();
+    let payload = elsewhere.payload().unwrap().to_string();
     let answer = Sandbox::send_to(&mut project.command(BINARY), payload.as_bytes());
     answer.asks("prod-guard/delete").saying("docs, which is not on this disk");
 }

@@ -47,7 +47,7 @@ fn counts_equal_those_of_calling_each_guard_once_per_record() {
         let fires = |line: &&String| {
             let event =
                 hook::Event { cwd: "/gone/shop".into(), ..project.event(Moment::before(Tool::bash(line))) };
-            let payload = event.host.payload(&event).unwrap().to_string();
+            let payload = event.payload().unwrap().to_string();
             Sandbox::send_to(&mut project.command(testkit::built(guard)), payload.as_bytes()).level
                 != Level::Pass
         };

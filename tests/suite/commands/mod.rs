@@ -89,7 +89,7 @@ const APPEND: &str = "echo more >> MEMORY.md";
 fn dispatch(project: &Project, moment: Moment) -> Answer {
     let event = project.event(moment);
     let mut hook = project.command(project.path(".claude/hooks/guardrails-hook"));
-    let payload = event.host.payload(&event).unwrap().to_string();
+    let payload = event.payload().unwrap().to_string();
     Sandbox::send_to(hook.env("CLAUDE_PROJECT_DIR", project.root()), payload.as_bytes())
 }
 

@@ -21,7 +21,7 @@ fn the_guard_by_host_table_is_true() {
     for guard in GUARDS {
         let description = description(guard);
         table += &row(guard, |host| match agent(host).and_then(|agent| scenarios::scenario(guard, agent)) {
-            _ if host.lacks(&description).is_some() => "no",
+            _ if host.facts().lacks(&description).is_some() => "no",
             Some(_) => "run",
             None => "docs",
         });

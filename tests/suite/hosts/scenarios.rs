@@ -119,7 +119,7 @@ fn project(hosts: &[Agent]) -> Project {
 
 fn play(agent: Agent, wired: &[Agent]) {
     let project = project(wired);
-    let works = |guard: &str| host(agent).lacks(&description(guard)).is_none();
+    let works = |guard: &str| host(agent).facts().lacks(&description(guard)).is_none();
     let mut steps = vec![
         shell("ls src").sees("price.ts").quiet(),
         read("README.md").sees("Not committed yet.").quiet(),

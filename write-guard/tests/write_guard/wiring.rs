@@ -26,7 +26,7 @@ fn every_file_that_the_installer_wires_is_protected() {
         [(Scope::Local, project.root()), (Scope::Shared, project.root()), (Scope::User, project.home())]
     {
         let setup = Setup { scope, root, dispatcher: &dispatcher, triggers: &Trigger::BEFORE_CHANGES };
-        for wiring in hosts::ALL.iter().flat_map(|host| host.wiring(&setup)) {
+        for wiring in hosts::ALL.iter().flat_map(|host| host.installable().wiring(&setup)) {
             project.before(Tool::write(root.join(wiring.file()), "")).asks(WIRING);
         }
     }
@@ -111,7 +111,7 @@ fn a_settings_file_that_is_a_link_is_protected_at_both_ends() {
 fn where_the_host_would_not_ask_the_call_is_denied() {
     let project = Sandbox::new(BINARY);
     let event = project.event(Moment::before(Tool::bash("echo > .claude/settings.json")));
-    let mut payload = event.host.payload(&event).unwrap();
+    let mut payload = event.payload().unwrap();
     payload["permission_mode"] = "bypassPermissions".into();
     project.send_bytes(payload.to_string().as_bytes()).denies(WIRING);
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::fields::{self, optional_text, text};
 use super::tools::Shape;
-use super::{Abilities, Facts, Host, Reply, Setup, Wiring, plugin};
+use super::{Abilities, Facts, Host, Installable, Reply, Setup, Wiring, plugin};
 use crate::{Call, Event, Level, Moment, Outcome, Report, Stage, Status, Stop};
 
 #[derive(Debug)]
@@ -89,7 +89,9 @@ impl Host for Amp {
         }
         reply.into()
     }
+}
 
+impl Installable for Amp {
     fn payload(&self, event: &Event) -> Option<Value> {
         let mut sent = match &event.moment {
             Moment::SessionStart => return None,

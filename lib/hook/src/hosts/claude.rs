@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::fields::{self, optional_text, text};
 use super::tools::Shape;
 use super::wiring::{self, TIMEOUT_SECONDS};
-use super::{Abilities, Facts, Host, Reply, Scope, Setup, Wiring, transcript};
+use super::{Abilities, Facts, Host, Installable, Reply, Scope, Setup, Wiring, transcript};
 use crate::{Event, Level, Moment, Outcome, Report, Stage, Status, Stop, ToolKind, Trigger};
 
 #[derive(Debug)]
@@ -108,6 +108,31 @@ impl Host for Claude {
         reply.into()
     }
 
+    fn added_folders(&self, event: &Event) -> Vec<PathBuf> {
+        let project = event.project();
+        let in_project =
+            ["settings.json", "settings.local.json"].map(|name| project.root().join(".claude").join(name));
+        let files =
+            in_project.into_iter().chain(project.home().map(|home| home.join(".claude/settings.json")));
+        let settings = files.filter_map(|file| fields::json_file(&file));
+        let configured = settings.map(|mut settings| settings["permissions"]["additionalDirectories"].take());
+        // `--add-dir` leaves no trace but in the transcript.
+        let given = event
+            .transcript
+            .as_ref()
+            .and_then(|path| transcript::last_value(path, "additionalWorkingDirectories"));
+        let folders = configured
+            .chain(given)
+            .flat_map(|list| serde_json::from_value::<Vec<PathBuf>>(list).unwrap_or_default());
+        let expand = |folder: PathBuf| match (folder.strip_prefix("~"), project.home()) {
+            (Ok(below), Some(home)) => home.join(below),
+            _ => project.root().join(&folder),
+        };
+        folders.map(expand).collect()
+    }
+}
+
+impl Installable for Claude {
     fn payload(&self, event: &Event) -> Option<Value> {
         let mut payload = fields::payload(event)?;
         payload["permission_mode"] = "default".into();
@@ -151,29 +176,6 @@ impl Host for Claude {
             Scope::User => &[".claude/settings.json"],
         };
         files.iter().map(|file| Wiring::json(file, hooks.clone())).collect()
-    }
-
-    fn added_folders(&self, event: &Event) -> Vec<PathBuf> {
-        let project = event.project();
-        let in_project =
-            ["settings.json", "settings.local.json"].map(|name| project.root().join(".claude").join(name));
-        let files =
-            in_project.into_iter().chain(project.home().map(|home| home.join(".claude/settings.json")));
-        let settings = files.filter_map(|file| fields::json_file(&file));
-        let configured = settings.map(|mut settings| settings["permissions"]["additionalDirectories"].take());
-        // `--add-dir` leaves no trace but in the transcript.
-        let given = event
-            .transcript
-            .as_ref()
-            .and_then(|path| transcript::last_value(path, "additionalWorkingDirectories"));
-        let folders = configured
-            .chain(given)
-            .flat_map(|list| serde_json::from_value::<Vec<PathBuf>>(list).unwrap_or_default());
-        let expand = |folder: PathBuf| match (folder.strip_prefix("~"), project.home()) {
-            (Ok(below), Some(home)) => home.join(below),
-            _ => project.root().join(&folder),
-        };
-        folders.map(expand).collect()
     }
 
     fn command(&self, setup: &Setup, stage: Stage) -> Vec<String> {

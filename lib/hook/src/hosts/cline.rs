@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::fields::{self, optional_text, text};
 use super::tools::{self, Shape};
 use super::wiring::quoted;
-use super::{Abilities, Facts, Host, Reply, Setup, Wiring};
+use super::{Abilities, Facts, Host, Installable, Reply, Setup, Wiring};
 use crate::{Call, Event, Level, Moment, Outcome, Report, Stage, Status, Tool};
 
 #[derive(Debug)]
@@ -110,7 +110,9 @@ impl Host for Cline {
         }
         .into()
     }
+}
 
+impl Installable for Cline {
     fn payload(&self, event: &Event) -> Option<Value> {
         let (name, call) = (FACTS.event_name(event.moment.stage())?, event.moment.call()?);
         let (tool, input) = fields::rendered_call(event, call)?;

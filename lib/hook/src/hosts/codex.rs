@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::fields::{self, optional_text, text};
 use super::tools::{self, Shape};
 use super::wiring::{self, TIMEOUT_SECONDS};
-use super::{Abilities, Facts, Host, Reply, Scope, Setup, Wiring, claude};
+use super::{Abilities, Facts, Host, Installable, Reply, Scope, Setup, Wiring, claude};
 use crate::{Call, Event, Moment, Outcome, Problem, Report, Stage, Status, Tool};
 
 #[derive(Debug)]
@@ -92,7 +92,9 @@ impl Host for Codex {
             None => reply.into(),
         }
     }
+}
 
+impl Installable for Codex {
     fn payload(&self, event: &Event) -> Option<Value> {
         let mut event = event.clone();
         if let Moment::Before(call) | Moment::After(call, _) = &mut event.moment {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::fields::{self, optional_text, text};
 use super::tools::{self, Shape};
 use super::wiring::TIMEOUT_SECONDS;
-use super::{Abilities, Facts, Host, Reply, Scope, Setup, Wiring, claude, gemini, transcript};
+use super::{Abilities, Facts, Host, Installable, Reply, Scope, Setup, Wiring, claude, gemini, transcript};
 use crate::{Call, Event, Level, Moment, Outcome, Problem, Replacement, Report, Stage, Status, Stop, Tool};
 
 #[derive(Debug)]
@@ -115,7 +115,9 @@ impl Host for Copilot {
         }
         reply.into()
     }
+}
 
+impl Installable for Copilot {
     fn payload(&self, event: &Event) -> Option<Value> {
         let mut payload = fields::payload(event)?;
         payload["timestamp"] = "".into();

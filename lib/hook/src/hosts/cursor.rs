@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::fields::{self, optional_text, text};
 use super::tools::{self, Shape};
 use super::wiring::TIMEOUT_SECONDS;
-use super::{Facts, Host, Reply, Setup, Wiring, claude};
+use super::{Facts, Host, Installable, Reply, Setup, Wiring, claude};
 use crate::{Event, Level, Moment, Outcome, Report, Stage, Status, Stop, Tool};
 
 #[derive(Debug)]
@@ -114,7 +114,9 @@ impl Host for Cursor {
             _ => json!({ "additional_context": report.text() }).into(),
         }
     }
+}
 
+impl Installable for Cursor {
     fn payload(&self, event: &Event) -> Option<Value> {
         let mut payload = fields::payload(event)?;
         payload["cursor_version"] = "".into();

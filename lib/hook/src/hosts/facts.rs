@@ -122,8 +122,8 @@ impl Facts {
         report
     }
 
-    /// A guard's first canary that fires stands for its main job.
-    pub(super) fn lacks(&self, guard: &Description) -> Option<&'static str> {
+    /// Why `guard` cannot do its job in this host. Its first canary that fires stands for that job.
+    pub fn lacks(&self, guard: &Description) -> Option<&'static str> {
         let triggers = &guard.registration.triggers;
         if self.events.is_empty() && !triggers.is_empty() {
             return Some("it has no hooks");
@@ -147,7 +147,8 @@ impl Facts {
         }
     }
 
-    pub(super) fn rehearsal(&self, moments: &[Moment]) -> Vec<Moment> {
+    /// What to send so that the answer to the last of `moments` is heard.
+    pub fn rehearsal(&self, moments: &[Moment]) -> Vec<Moment> {
         let mut moments = moments.to_vec();
         if let Some(Moment::Before(call)) = moments.last().filter(|_| !self.can.advise_before) {
             moments.push(Moment::After(call.clone(), Outcome::new(Status::Succeeded, Vec::new())));

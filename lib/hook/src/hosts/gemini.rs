@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::fields::{self, optional_text, text};
 use super::tools::Shape;
 use super::wiring::{self, TIMEOUT_SECONDS};
-use super::{Abilities, Facts, Host, Reply, Setup, Wiring, claude, transcript};
+use super::{Abilities, Facts, Host, Installable, Reply, Setup, Wiring, claude, transcript};
 use crate::{Call, Event, Level, Moment, Outcome, Report, Stage, Status, Stop, Tool};
 
 #[derive(Debug)]
@@ -96,7 +96,9 @@ impl Host for Gemini {
         }
         .into()
     }
+}
 
+impl Installable for Gemini {
     fn payload(&self, event: &Event) -> Option<Value> {
         let mut payload = fields::payload(event)?;
         payload["timestamp"] = "".into();

@@ -29,26 +29,34 @@ use anyhow::Result;
 use memchr::memmem;
 use serde_json::Value;
 
-use crate::{Description, Event, Level, Moment, Problem, Report, Stage, Tool};
+use crate::{Event, Level, Problem, Report, Stage, Tool};
 pub use facts::{Abilities, Facts};
 pub use wiring::{Scope, Setup, Wiring};
 
+macro_rules! each_host {
+    () => {
+        &[
+            &claude::Claude,
+            &codex::Codex,
+            &gemini::Gemini,
+            &copilot::Copilot,
+            &vibe::Vibe,
+            &cline::Cline,
+            &opencode::OpenCode,
+            &cursor::Cursor,
+            &windsurf::Windsurf,
+            &amp::Amp,
+            &warp::Warp,
+        ]
+    };
+}
+
 /// Others imitate Claude Code's payloads, so recognition starts at the end of this list.
-pub const ALL: &[&dyn Host] = &[
-    &claude::Claude,
-    &codex::Codex,
-    &gemini::Gemini,
-    &copilot::Copilot,
-    &vibe::Vibe,
-    &cline::Cline,
-    &opencode::OpenCode,
-    &cursor::Cursor,
-    &windsurf::Windsurf,
-    &amp::Amp,
-    &warp::Warp,
-];
+pub const ALL: &[&dyn Host] = each_host!();
+const INSTALLABLE: &[&dyn Installable] = each_host!();
 pub const DEFAULT: &dyn Host = &claude::Claude;
 
+/// What answering a call takes.
 pub trait Host: Debug + Sync {
     fn facts(&self) -> &'static Facts;
 
@@ -83,6 +91,23 @@ pub trait Host: Debug + Sync {
         if report.is_silent() { Reply::default() } else { self.render(stage, payload, &report) }
     }
 
+    /// Folders outside the project that the user has opened to the agent.
+    fn added_folders(&self, _event: &Event) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The stage whose event name stands in a payload that cannot be understood.
+    fn stage_in(&self, payload: &[u8]) -> Option<Stage> {
+        let events = self.facts().events.iter();
+        events
+            .filter_map(|(name, stage)| Some((find_quoted(payload, name)?, *stage)))
+            .min()
+            .map(|first| first.1)
+    }
+}
+
+/// What installing and proving the wiring takes. It is apart from [`Host`], so that no guard links it.
+pub trait Installable: Host {
     /// The payload that the host would send, if it has such an event. Canaries travel this way.
     fn payload(&self, event: &Event) -> Option<Value>;
 
@@ -99,29 +124,12 @@ pub trait Host: Debug + Sync {
     fn trust_problems(&self, _root: &Path, _scope: Scope) -> Vec<Problem> {
         Vec::new()
     }
+}
 
-    /// Folders outside the project that the user has opened to the agent.
-    fn added_folders(&self, _event: &Event) -> Vec<PathBuf> {
-        Vec::new()
-    }
-
-    /// Why `guard` cannot do its job in this host.
-    fn lacks(&self, guard: &Description) -> Option<&'static str> {
-        self.facts().lacks(guard)
-    }
-
-    /// What to send so that the answer to the last of `moments` is heard.
-    fn rehearsal(&self, moments: &[Moment]) -> Vec<Moment> {
-        self.facts().rehearsal(moments)
-    }
-
-    /// The stage whose event name stands in a payload that cannot be understood.
-    fn stage_in(&self, payload: &[u8]) -> Option<Stage> {
-        let events = self.facts().events.iter();
-        events
-            .filter_map(|(name, stage)| Some((find_quoted(payload, name)?, *stage)))
-            .min()
-            .map(|first| first.1)
+impl dyn Host + '_ {
+    pub fn installable(&self) -> &'static dyn Installable {
+        let is_this = |host: &&dyn Installable| host.facts().name == self.facts().name;
+        INSTALLABLE.iter().copied().find(is_this).expect("both lists hold each host")
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::fields::{self, optional_text, text};
 use super::tools::Shape;
-use super::{Abilities, Facts, Host, Reply, Setup, Wiring, plugin};
+use super::{Abilities, Facts, Host, Installable, Reply, Setup, Wiring, plugin};
 use crate::{Call, Event, Level, Moment, Outcome, Report, Stage, Status, Stop};
 
 #[derive(Debug)]
@@ -92,7 +92,9 @@ impl Host for OpenCode {
         }
         reply.into()
     }
+}
 
+impl Installable for OpenCode {
     fn payload(&self, event: &Event) -> Option<Value> {
         let mut payload = json!({
             "hook": FACTS.event_name(event.moment.stage())?,

@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use super::wiring::TIMEOUT_SECONDS;
-use super::{Host, Scope, Setup, Wiring, wiring};
+use super::{Host, Installable, Scope, Setup, Wiring, wiring};
 use crate::Stage;
 
 /// The module: the shared `ask` function, then the host's own `handlers`.
-pub(super) fn wiring(host: &dyn Host, setup: &Setup, file: &str, handlers: &str) -> Vec<Wiring> {
+pub(super) fn wiring(host: &dyn Installable, setup: &Setup, file: &str, handlers: &str) -> Vec<Wiring> {
     let commands: serde_json::Map<_, _> = setup
         .events(host.facts())
         .map(|(name, stage)| (name.into(), json!(host.command(setup, stage))))

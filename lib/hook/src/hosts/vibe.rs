@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::fields::{self, optional_text};
 use super::tools::{self, Shape};
 use super::wiring::TIMEOUT_SECONDS;
-use super::{Abilities, Facts, Host, Reply, Setup, Wiring, transcript};
+use super::{Abilities, Facts, Host, Installable, Reply, Setup, Wiring, transcript};
 use crate::{Call, Event, Level, Moment, Outcome, Report, Stage, Status, Stop, Tool};
 
 #[derive(Debug)]
@@ -85,7 +85,9 @@ impl Host for Vibe {
         }
         reply.into()
     }
+}
 
+impl Installable for Vibe {
     fn payload(&self, event: &Event) -> Option<Value> {
         let mut payload = fields::payload(event)?;
         payload["tool_call_id"] = payload["tool_use_id"].take();

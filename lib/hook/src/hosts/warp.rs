@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Facts, Host, Reply, Setup, Wiring};
+use super::{Facts, Host, Installable, Reply, Setup, Wiring};
 use crate::{Event, Report, Stage};
 
 #[derive(Debug)]
@@ -33,7 +33,9 @@ impl Host for Warp {
     fn render(&self, _: Stage, _: &Value, _: &Report) -> Reply {
         Reply::default()
     }
+}
 
+impl Installable for Warp {
     fn payload(&self, _: &Event) -> Option<Value> {
         None
     }

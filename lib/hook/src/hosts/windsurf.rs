@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::fields::{self, text};
 use super::tools::Shape;
-use super::{Abilities, Facts, Host, Reply, Setup, Wiring};
+use super::{Abilities, Facts, Host, Installable, Reply, Setup, Wiring};
 use crate::{Call, Event, Level, Moment, Outcome, Report, Stage, Status, Tool};
 
 #[derive(Debug)]
@@ -70,7 +70,9 @@ impl Host for Windsurf {
         let (stderr, exit_code) = if is_heard { (report.text(), 2) } else { (String::new(), 0) };
         Reply { stdout: report.notices.join("\n"), stderr, exit_code }
     }
+}
 
+impl Installable for Windsurf {
     fn payload(&self, event: &Event) -> Option<Value> {
         let mut call = event.moment.call()?.clone();
         if let Tool::Write { path, content } = &call.tool {

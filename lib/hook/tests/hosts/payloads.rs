@@ -77,7 +77,7 @@ fn a_made_up_payload_is_read_back_as_the_event_that_it_was_made_from() {
     ];
     for (&host, moment) in hosts::ALL.iter().flat_map(|host| moments.iter().map(move |moment| (host, moment)))
     {
-        let payload = host.payload(&Event::new(host, "one", "/shop".into(), moment.clone()));
+        let payload = Event::new(host, "one", "/shop".into(), moment.clone()).payload();
         assert_eq!(payload.is_some(), host.facts().hears(moment.stage()), "{host:?} {moment:?}");
         let Some(read) = payload.map(|payload| event(&payload).expect("an event")) else { continue };
         let gist = |moment: &Moment| (moment.stage(), moment.call().map(|call| call.tool.kind()));

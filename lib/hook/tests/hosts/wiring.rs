@@ -9,7 +9,7 @@ use agent_guardrails_hook::{Stage, Trigger};
 /// What the host's command prints at each stage, when started in `folder`.
 fn printed(host: &dyn Host, setup: &Setup, folder: &Path) -> Vec<String> {
     let run = |stage| {
-        let command = host.command(setup, stage);
+        let command = host.installable().command(setup, stage);
         let variable = host.facts().project_variable.map(|name| (name, folder));
         let ran = Command::new(&command[0]).args(&command[1..]).current_dir(folder).envs(variable).output();
         let ran = ran.expect("start the command");
@@ -34,7 +34,7 @@ fn every_command_finds_the_dispatcher_or_says_that_it_is_gone_without_failing() 
         let told = printed(host, &setup(Scope::Shared), &root);
         assert_eq!(told.iter().filter(|text| text.contains("install.sh --shared")).count(), 1, "{host:?}");
         // The others start the program themselves, and report it when they cannot.
-        if host.command(&setup(Scope::Local), Stage::After).len() > 1 {
+        if host.installable().command(&setup(Scope::Local), Stage::After).len() > 1 {
             assert!(printed(host, &setup(Scope::Local), &root)[1].contains("is gone"), "{host:?}");
         }
     }
@@ -56,6 +56,6 @@ fn shared_wiring_names_no_path_of_this_machine() {
     let dispatcher = &root.join(".claude/hooks/guardrails-hook");
     let setup = Setup { scope: Scope::Shared, root, dispatcher, triggers: &Trigger::BEFORE_CHANGES };
     for host in hosts::ALL {
-        assert!(!format!("{:?}", host.wiring(&setup)).contains("/home/ann"), "{host:?}");
+        assert!(!format!("{:?}", host.installable().wiring(&setup)).contains("/home/ann"), "{host:?}");
     }
 }
