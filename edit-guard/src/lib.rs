@@ -9,9 +9,9 @@ use std::path::Path;
 use anyhow::Result;
 use changes::{Changes, Kind};
 use hook::{
-    Call, Canary, Context, Description, Finding, Guard, Moment, OnFailure, Problem, Status, Tool, ToolKind,
+    Call, Canary, Context, Description, Finding, Footprint, Guard, Moment, OnFailure, Problem, Status, Tool,
+    ToolKind, Trigger, Verdict, list_of,
 };
-use hook::{Trigger, Verdict, list_of};
 use project::{Class, Globs, Project, paths};
 use serde::Deserialize;
 use shell::{Command, Effect, Piece};
@@ -70,6 +70,7 @@ impl Guard for EditGuard {
                 vec![Trigger::Before(ToolKind::Shell), Trigger::After(ToolKind::Shell)],
             )
             .following_up_only()
+            .ignoring(Footprint::Runs)
         }
     }
 

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use changes::{After, Changes};
 use hook::{
-    Call, Canary, Context, Description, Finding, Guard, Moment, OnFailure, Problem, Tool, Trigger, Verdict,
+    Call, Canary, Context, Description, Finding, Footprint, Guard, Moment, OnFailure, Problem, Tool, Trigger,
+    Verdict,
 };
 use project::{Globs, Project, files, paths};
 use serde::Deserialize;
@@ -68,6 +69,7 @@ impl Guard for MemoryGuard {
                 [&Trigger::BEFORE_CHANGES[..], &Trigger::AFTER_CHANGES].concat(),
             )
             .following_up_only()
+            .ignoring(Footprint::Reads)
         }
     }
 

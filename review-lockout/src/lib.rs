@@ -13,7 +13,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use hook::{
-    Canary, Context, Description, Finding, Guard, Moment, NoConfig, OnFailure, Tool, Trigger, Verdict,
+    Canary, Context, Description, Finding, Footprint, Guard, Moment, NoConfig, OnFailure, Tool, Trigger,
+    Verdict,
 };
 
 const LOCKED: &str = "review-lockout/locked";
@@ -56,6 +57,7 @@ impl Guard for ReviewLockout {
                 OnFailure::Ask,
                 Trigger::BEFORE_CHANGES.into(),
             )
+            .ignoring(Footprint::Reads)
         }
     }
 

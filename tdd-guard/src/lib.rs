@@ -16,8 +16,8 @@ use anyhow::Result;
 use changes::{After, Changes, FileChange, Kind};
 use git::Git;
 use hook::{
-    Call, Canary, Context, Description, Finding, Guard, Moment, OnFailure, Problem, Tool, Trigger, Verdict,
-    list_of,
+    Call, Canary, Context, Description, Finding, Footprint, Guard, Moment, OnFailure, Problem, Tool, Trigger,
+    Verdict, list_of,
 };
 use project::{Class, Globs, Project, files, paths};
 use serde::Deserialize;
@@ -74,6 +74,7 @@ impl Guard for TddGuard {
                 OnFailure::Ask,
                 Trigger::BEFORE_CHANGES.into(),
             )
+            .ignoring(Footprint::Runs)
         }
     }
 

@@ -1,6 +1,6 @@
 //! What install, doctor and `--help` learn of this guard.
 
-use hook::{Canary, Description, Finding, Moment, OnFailure, Problem, Tool, ToolKind, Trigger};
+use hook::{Canary, Description, Finding, Footprint, Moment, OnFailure, Problem, Tool, ToolKind, Trigger};
 use project::Project;
 
 use crate::checker::{self, Install, Invocation};
@@ -52,7 +52,7 @@ pub fn description() -> Description {
         ],
         needs_disk: true,
         runs_project_programs: true,
-        ..Description::new(crate::NAME, summary, OnFailure::Notify, triggers)
+        ..Description::new(crate::NAME, summary, OnFailure::Notify, triggers).ignoring(Footprint::Reads)
     }
 }
 

@@ -14,7 +14,8 @@ mod wiring;
 use anyhow::Result;
 use changes::Changes;
 use hook::{
-    Call, Canary, Context, Description, Finding, Guard, Moment, OnFailure, Problem, Tool, Trigger, Verdict,
+    Call, Canary, Context, Description, Finding, Footprint, Guard, Moment, OnFailure, Problem, Tool, Trigger,
+    Verdict,
 };
 use project::Project;
 
@@ -56,6 +57,7 @@ impl Guard for WriteGuard {
                 [Trigger::BEFORE_CHANGES, Trigger::AFTER_CHANGES].concat(),
             )
             .following_up_only()
+            .ignoring(Footprint::Reads)
         }
     }
 

@@ -7,9 +7,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use hook::{Event, Moment, Registration, Report, Trigger};
+use hook::{Event, Registration, Report};
 use project::child::{self, Running};
 
+use super::due;
 use crate::manifest;
 
 /// Shorter than the timeout in every host's wiring, so that a hung gate still ends in a question.
@@ -17,7 +18,10 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 /// The merged report of the `guards` whose binaries are in `folder`.
 pub fn consult(folder: &Path, guards: &[Registration], event: &Event) -> Report {
-    let (trigger, deadline) = (Trigger::of(&event.moment), Instant::now() + PATIENCE);
+    let (due, deadline) = (due::among(guards, event), Instant::now() + PATIENCE);
+    if due.is_empty() {
+        return Report::default();
+    }
     let line = serde_json::to_vec(event).map(Arc::new);
     let start = |guard: &Registration| {
         let line = line.as_ref().ok().context("a path of this call is not valid Unicode")?;
@@ -25,9 +29,6 @@ pub fn consult(folder: &Path, guards: &[Registration], event: &Event) -> Report 
         let started = child::start(Command::new(&program).arg("--batch"), line.clone());
         started.with_context(|| format!("{} cannot be started", program.display()))
     };
-    let is_due =
-        |guard: &&Registration| guard.triggers.contains(&trigger) && !has_nothing_to_follow_up(guard, event);
-    let due: Vec<_> = guards.iter().filter(is_due).collect();
     let start_all = |guards: &[&Registration]| guards.iter().map(|guard| start(guard)).collect::<Vec<_>>();
     // Starting a program holds up the thread that does it, so from a few on a second thread pays for itself.
     let (first, second) = due.split_at(if due.len() < 4 { due.len() } else { due.len().div_ceil(2) });
@@ -46,12 +47,6 @@ pub fn consult(folder: &Path, guards: &[Registration], event: &Event) -> Report 
         merged.merge(report.unwrap_or_else(|error| guard.failed(event, &format!("{error:#}"))));
     }
     merged
-}
-
-fn has_nothing_to_follow_up(guard: &Registration, event: &Event) -> bool {
-    let Moment::After(call, _) = &event.moment else { return false };
-    let note = || hook::Context::new(&guard.name, event).call_store(call);
-    guard.follows_up_only && !note().is_ok_and(|note| note.path().exists())
 }
 
 fn report_of(guard: Running, deadline: Instant) -> Result<Report> {

@@ -1,5 +1,6 @@
 //! `guardrails-hook`: the one program that a host starts. It links no guard.
 
+mod due;
 mod guards;
 mod relay;
 
@@ -21,10 +22,8 @@ pub fn run() -> ExitCode {
         eprintln!("Agent hosts start this program with a payload on stdin. You want `guardrails --help`.");
         return ExitCode::SUCCESS;
     }
-    let installed = installed();
-    let registrations =
-        || installed.as_ref().map_or_else(|_| vec![stand_in()], |(_, manifest)| manifest.guards.clone());
-    payload::serve(io::stdin().lock(), registrations, |event| match &installed {
+    let registrations = || installed().map_or_else(|_| vec![stand_in()], |(_, manifest)| manifest.guards);
+    payload::serve(io::stdin().lock(), registrations, |event| match &installed() {
         Ok((_, manifest)) if relay::fires_twice(event, manifest) => Report::default(),
         Ok((folder, manifest)) => {
             let guards = not_run_nearer(manifest, event);
@@ -47,7 +46,7 @@ fn installed() -> Result<(PathBuf, Manifest)> {
 /// Without the manifest nobody knows which guards were installed, and one may have been a gate.
 fn stand_in() -> Registration {
     let triggers = [Trigger::BEFORE_CHANGES, [Trigger::SessionStart, Trigger::Prompt]].concat();
-    Registration { name: "guardrails".into(), on_failure: OnFailure::Ask, triggers, follows_up_only: false }
+    Registration::new("guardrails", OnFailure::Ask, triggers)
 }
 
 /// Work that no single guard owns, done where it is rare.

@@ -83,12 +83,7 @@ fn remainder(old: &Installation, options: &Options) -> Result<Option<Installatio
 fn presumed(root: &Path, scope: Option<Scope>) -> Option<Installation> {
     let others = [Trigger::SessionStart, Trigger::Prompt, Trigger::Stop];
     let triggers = [&Trigger::BEFORE_CHANGES[..], &Trigger::AFTER_CHANGES, &others].concat();
-    let guard = |name: &str| Registration {
-        name: name.into(),
-        on_failure: OnFailure::Notify,
-        triggers: triggers.clone(),
-        follows_up_only: false,
-    };
+    let guard = |name: &str| Registration::new(name, OnFailure::Notify, triggers.clone());
     let manifest = Manifest::new(GUARDS.map(guard).into()).wired(scope.unwrap_or_default(), Vec::new());
     let mut installation = Installation::new(root, manifest);
     let wired = hosts::ALL.iter().filter(|host| installation.is_wired_in(**host));

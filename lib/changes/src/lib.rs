@@ -5,6 +5,7 @@
 
 mod earlier;
 mod effects;
+mod footprint;
 mod glob;
 mod ledger;
 mod patch;
@@ -21,6 +22,7 @@ use shell::{Script, Word};
 
 pub use earlier::Earlier;
 pub use effects::is_in_tmpdir;
+pub use footprint::footprint;
 pub use glob::Walk;
 use ledger::Ledger;
 pub use result::After;

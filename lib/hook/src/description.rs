@@ -1,5 +1,6 @@
 //! What a guard says about itself. Install, dispatch and doctor all read this one description.
 
+use project::{Globs, Project};
 use serde::{Deserialize, Serialize};
 
 use crate::{Finding, Moment, Stage, ToolKind};
@@ -30,7 +31,7 @@ pub struct Description {
 impl Description {
     pub fn new(name: &str, summary: &str, on_failure: OnFailure, triggers: Vec<Trigger>) -> Self {
         Self {
-            registration: Registration { name: name.into(), on_failure, triggers, follows_up_only: false },
+            registration: Registration::new(name, on_failure, triggers),
             version: env!("CARGO_PKG_VERSION").into(),
             summary: summary.into(),
             ..Self::default()
@@ -39,6 +40,11 @@ impl Description {
 
     pub fn following_up_only(mut self) -> Self {
         self.registration.follows_up_only = true;
+        self
+    }
+
+    pub fn ignoring(mut self, footprint: Footprint) -> Self {
+        self.registration.ignores = Some(footprint);
         self
     }
 
@@ -56,6 +62,27 @@ pub struct Registration {
     /// After a call it only acts on what it put in its call store before, so without that it need not start.
     #[serde(default)]
     pub follows_up_only: bool,
+    /// Before a shell call with this footprint or a lighter one it does nothing, so it need not start.
+    #[serde(default)]
+    pub ignores: Option<Footprint>,
+}
+
+impl Registration {
+    pub fn new(name: &str, on_failure: OnFailure, triggers: Vec<Trigger>) -> Self {
+        Self { name: name.into(), on_failure, triggers, ..Self::default() }
+    }
+}
+
+/// What the text of a shell call shows it doing to files, from the lightest to the heaviest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Footprint {
+    /// Every program in it is known only to read.
+    Reads,
+    /// It shows no change, but runs a program that may make one.
+    Runs,
+    /// It shows a change, or could not be read in full.
+    Changes,
 }
 
 /// What becomes of a call that the guard could not judge.
@@ -167,5 +194,12 @@ impl Problem {
 
     pub fn warning(fact: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { fatal: false, ..Self::fatal(fact, remedy) }
+    }
+
+    /// A warning for each of the `globs` under `key` that matches no file of the project.
+    pub fn unmatched(project: &Project, key: &str, globs: &Globs) -> Vec<Self> {
+        let remedy = "Globs start at the project root. Correct it, unless those files are yet to come.";
+        let warning = |glob| Self::warning(format!("`{glob}` in `{key}` matches no file."), remedy);
+        project.unmatched(globs).into_iter().map(warning).collect()
     }
 }

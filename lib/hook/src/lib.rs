@@ -10,10 +10,12 @@ mod guard;
 mod help;
 pub mod hosts;
 pub mod payload;
+#[cfg(all(target_os = "linux", target_env = "gnu", target_feature = "crt-static"))]
+mod quick_start;
 mod runner;
 mod verdict;
 
-pub use description::{Canary, Description, OnFailure, Problem, Registration, Trigger};
+pub use description::{Canary, Description, Footprint, OnFailure, Problem, Registration, Trigger};
 pub use event::{
     Agent, Call, Dialect, Event, Moment, Outcome, Replacement, Stage, Status, Stop, Tool, ToolKind,
 };

@@ -1,7 +1,9 @@
 //! A host's bytes on stdin → an [`Event`], and the way back to that host.
 
 use std::io::{Read, Write};
-use std::process::ExitCode;
+use std::panic;
+use std::process::{self, ExitCode};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -16,50 +18,85 @@ const MOST_LEVELS: usize = 200;
 /// Doctor starts a hook as the host would, and names here the throwaway project to judge its canary in.
 pub const CANARY_ROOT: &str = "GUARDRAILS_CANARY_ROOT";
 
-/// Answers one payload. `judge` gets the event; if there is none to be had, each of `guards` fails by its policy.
+/// Answers one payload. `judge` gets the event. If there is none to be had, or `judge` panics, each of `guards`
+/// fails by its policy.
 pub fn serve(
     input: impl Read,
-    guards: impl FnOnce() -> Vec<Registration>,
+    guards: fn() -> Vec<Registration>,
     judge: impl FnOnce(&Event) -> Report,
 ) -> ExitCode {
+    let exit_code = match receive(input) {
+        Ok(None) => 0,
+        Ok(Some(received)) => {
+            let (payload, event) = &*Box::leak(Box::new(received));
+            let answer = |report: &Report| respond(event.host, event.moment.stage(), payload, report);
+            on_panic(move || answer(&failures(guards, |guard| guard.failed(event, "the guard crashed"))));
+            answer(&judge(event))
+        }
+        Err(unread) => {
+            let Unread { host, stage, payload, cause } = *unread;
+            let report = failures(guards, |guard| guard.unread(stage, &format!("{cause:#}")));
+            respond(host, stage.unwrap_or(Stage::SessionStart), &payload, &report)
+        }
+    };
+    exit_code.into()
+}
+
+/// What is known of a payload that is no event.
+struct Unread {
+    host: &'static dyn Host,
+    stage: Option<Stage>,
+    payload: Value,
+    cause: anyhow::Error,
+}
+
+fn receive(input: impl Read) -> Result<Option<(Value, Event)>, Box<Unread>> {
     let mut bytes = Vec::with_capacity(16 << 10);
     let read = input.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes);
-    let payload = read.context("stdin could not be read").and_then(|_| parse(&bytes));
-    let failure = |host: &dyn Host, stage, payload: &Value, error: anyhow::Error| {
-        let mut report = Report::default();
-        guards().iter().for_each(|guard| report.merge(guard.unread(stage, &format!("{error:#}"))));
-        respond(host, stage.unwrap_or(Stage::SessionStart), payload, &report)
-    };
-    match payload {
-        Ok(payload) => {
-            drop(std::mem::take(&mut bytes));
-            let host = hosts::recognise(&payload);
-            match host.event(&payload) {
-                Ok(Some(mut event)) => {
-                    event.root = project::paths::from_env(CANARY_ROOT).or(event.root);
-                    event.can_ask = host.can_ask(&payload);
-                    respond(host, event.moment.stage(), &payload, &judge(&event))
-                }
-                Ok(None) => ExitCode::SUCCESS,
-                Err(error) => failure(host, host.stage_in(payload.to_string().as_bytes()), &payload, error),
-            }
+    let payload = read.context("stdin could not be read").and_then(|_| parse(&bytes)).map_err(|cause| {
+        let (host, stage) = hosts::guess(&bytes);
+        Unread { host, stage, payload: Value::Null, cause }
+    })?;
+    drop(bytes);
+    let host = hosts::recognise(&payload);
+    match host.event(&payload) {
+        Ok(None) => Ok(None),
+        Ok(Some(mut event)) => {
+            event.root = project::paths::from_env(CANARY_ROOT).or(event.root);
+            event.can_ask = host.can_ask(&payload);
+            Ok(Some((payload, event)))
         }
-        Err(error) => {
-            let (host, stage) = hosts::guess(&bytes);
-            failure(host, stage, &Value::Null, error)
+        Err(cause) => {
+            let stage = host.stage_in(payload.to_string().as_bytes());
+            Err(Unread { host, stage, payload, cause }.into())
         }
     }
 }
 
-fn respond(host: &dyn Host, stage: Stage, payload: &Value, report: &Report) -> ExitCode {
+fn failures(guards: fn() -> Vec<Registration>, failure: impl Fn(&Registration) -> Report) -> Report {
+    let mut report = Report::default();
+    guards().iter().for_each(|guard| report.merge(failure(guard)));
+    report
+}
+
+/// Makes a panic in any thread end the process with the exit code of `last_words`. A release build does not
+/// unwind, so there is nothing to catch.
+#[expect(clippy::exit)]
+fn on_panic(last_words: impl Fn() -> u8 + Send + Sync + 'static) {
+    let exit_code = OnceLock::new();
+    panic::set_hook(Box::new(move |_| process::exit((*exit_code.get_or_init(&last_words)).into())));
+}
+
+/// Writes the reply, and gives the exit code that goes with it.
+fn respond(host: &dyn Host, stage: Stage, payload: &Value, report: &Report) -> u8 {
     if report.is_silent() {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     let reply = host.reply(stage, payload, report);
     // A host that has stopped listening cannot be told so.
     let _ = std::io::stdout().write_all(reply.stdout.as_bytes());
     let _ = std::io::stderr().write_all(reply.stderr.as_bytes());
-    ExitCode::from(reply.exit_code)
+    reply.exit_code
 }
 
 /// Parses JSON as hosts send it: a BOM, invalid UTF-8 or a lone surrogate does not change its meaning.

@@ -1,8 +1,7 @@
 //! The `main` of every guard: flags, stdin, failures and exit codes, written once.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
-use std::panic::{self, AssertUnwindSafe};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
@@ -51,26 +50,19 @@ pub fn answer<G: Guard>(input: impl Read) -> ExitCode {
     )
 }
 
-/// One [`Event`] a line in, one [`Report`] a line out: how the dispatcher and replays call a guard.
+/// One [`Event`] a line in, one [`Report`] a line out: how the dispatcher and replays call a guard. They take a
+/// missing line for a crash, so none is held back.
 fn batch<G: Guard>() -> Result<ExitCode> {
-    let (mut input, mut output) = (BufReader::new(io::stdin().lock()), BufWriter::new(io::stdout().lock()));
-    let mut line = Vec::new();
-    while input.read_until(b'\n', &mut line)? > 0 {
-        serde_json::to_writer(&mut output, &judge::<G>(&payload::parse(&line)?))?;
-        output.write_all(b"\n")?;
-        // The caller may be waiting for this answer before it sends more.
-        if input.buffer().is_empty() {
-            output.flush()?;
-        }
-        line.clear();
+    for line in io::stdin().lock().split(b'\n') {
+        let event = payload::parse(&line?)?;
+        print_json(&judge::<G>(&event))?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn judge<G: Guard>(event: &Event) -> Report {
     let context = Context::new(G::NAME, event);
-    let verdict = panic::catch_unwind(AssertUnwindSafe(|| G::judge(&context)));
-    match verdict.unwrap_or_else(|_| Err(anyhow!("the guard crashed"))) {
+    match G::judge(&context) {
         Ok(verdict) => context.into_report(verdict),
         Err(error) => G::description().registration.failed(event, &format!("{error:#}")),
     }
@@ -93,6 +85,6 @@ fn print_json(value: &impl serde::Serialize) -> Result<ExitCode> {
 }
 
 fn print(text: &str) -> Result<ExitCode> {
-    writeln!(io::stdout(), "{text}")?;
+    io::stdout().write_all(format!("{text}\n").as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

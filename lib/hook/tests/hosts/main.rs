@@ -1,6 +1,7 @@
 //! Each host's payloads, replies and wiring, without the host. The top-level `tests` package runs the real
 //! ones.
 
+mod crash;
 mod payloads;
 mod replies;
 #[cfg(unix)]
