@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::process::{Child, Command, Output, Stdio};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,15 +13,17 @@ const LEAST_WAIT: Duration = Duration::from_millis(100);
 
 /// Runs `command` to its end with no input. Past `limit` it is killed, and the error is `TimedOut`.
 pub fn run(command: &mut Command, limit: Duration) -> io::Result<Output> {
-    start(command, Arc::default())?.finish(Instant::now() + limit)
+    launch(command)?.finish(Instant::now() + limit)
 }
 
-/// Starts `command` with `input` on its stdin and its other streams captured.
+/// Starts `command` with no input, and its other streams captured.
+pub fn launch(command: &mut Command) -> io::Result<Running> {
+    spawn(command.stdin(Stdio::null())).map(Running)
+}
+
+/// Starts `command` with `input` on its stdin, and its other streams captured.
 pub fn start(command: &mut Command, input: Arc<Vec<u8>>) -> io::Result<Running> {
-    // Its own process group, so that a timeout also ends what it started.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut child = spawn(command.stdin(Stdio::piped()))?;
     if let Some(mut stdin) = child.stdin.take() {
         let may_wait = input.len() > PIPE_CAPACITY;
         // A child that leaves without reading says why through its exit status.
@@ -35,44 +37,76 @@ pub fn start(command: &mut Command, input: Arc<Vec<u8>>) -> io::Result<Running> 
     Ok(Running(child))
 }
 
+fn spawn(command: &mut Command) -> io::Result<Child> {
+    // Its own process group, so that a timeout also ends what it started.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
+}
+
 pub struct Running(Child);
 
 impl Running {
     pub fn finish(self, deadline: Instant) -> io::Result<Output> {
-        // Starting a thread costs a fifth of what a guard does, so one is used only for a slow child.
-        #[cfg(target_os = "linux")]
-        if self.ends_at_once() {
-            return self.0.wait_with_output();
-        }
-        let (id, (sender, output)) = (self.0.id(), mpsc::channel());
-        thread::Builder::new().spawn(move || sender.send(self.0.wait_with_output()))?;
-        output
-            .recv_timeout(deadline.saturating_duration_since(Instant::now()).max(LEAST_WAIT))
-            .unwrap_or_else(|_| {
-                kill_group(id);
-                Err(io::Error::new(ErrorKind::TimedOut, "it did not finish in time"))
-            })
+        let output = self.output_by(deadline.max(Instant::now() + LEAST_WAIT))?;
+        output.ok_or_else(|| io::Error::new(ErrorKind::TimedOut, "it did not finish in time"))
     }
 
-    /// Whether, within milliseconds, the child has exited and nothing holds its streams open.
+    /// Starting a thread costs a fifth of what a guard does, and Linux can do without one.
     #[cfg(target_os = "linux")]
-    fn ends_at_once(&self) -> bool {
-        use rustix::event::{PollFd, PollFlags, Timespec, poll};
-        use rustix::process::{Pid, PidfdFlags, pidfd_open};
-
-        let (exit, streams) =
-            (pidfd_open(Pid::from_child(&self.0), PidfdFlags::empty()), (&self.0.stdout, &self.0.stderr));
-        let (Ok(exit), (Some(stdout), Some(stderr))) = (exit, streams) else { return false };
-        // With no event asked for, only a hang-up is reported.
-        let signs = [
-            PollFd::new(&exit, PollFlags::IN),
-            PollFd::new(stdout, PollFlags::empty()),
-            PollFd::new(stderr, PollFlags::empty()),
-        ];
-        signs
-            .into_iter()
-            .all(|sign| poll(&mut [sign], Some(&Timespec { tv_sec: 0, tv_nsec: 4_000_000 })) == Ok(1))
+    fn output_by(mut self, deadline: Instant) -> io::Result<Option<Output>> {
+        let printed = read_until_exit(&mut self.0, deadline);
+        if !matches!(printed, Ok(Some(_))) {
+            kill_group(self.0.id());
+        }
+        let status = self.0.wait()?;
+        Ok(printed?.map(|[stdout, stderr]| Output { status, stdout, stderr }))
     }
+
+    #[cfg(not(target_os = "linux"))]
+    fn output_by(self, deadline: Instant) -> io::Result<Option<Output>> {
+        let (id, (sender, output)) = (self.0.id(), std::sync::mpsc::channel());
+        thread::Builder::new().spawn(move || sender.send(self.0.wait_with_output()))?;
+        let output = output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+        output.inspect_err(|_| kill_group(id)).ok().transpose()
+    }
+}
+
+/// The child's stdout and stderr, or `None` if it has not closed them and exited by `deadline`.
+#[cfg(target_os = "linux")]
+fn read_until_exit(child: &mut Child, deadline: Instant) -> io::Result<Option<[Vec<u8>; 2]>> {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    use rustix::fd::OwnedFd;
+    use rustix::io::{read, retry_on_intr};
+    use rustix::process::{Pid, PidfdFlags, pidfd_open};
+
+    let is_ready = |signs: &mut [PollFd]| {
+        let left = Timespec::try_from(deadline.saturating_duration_since(Instant::now())).ok();
+        retry_on_intr(|| poll(signs, left.as_ref())).map(|ready| ready > 0 && Instant::now() < deadline)
+    };
+    let mut printed = [Vec::new(), Vec::new()];
+    let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
+    let mut open: Vec<_> = pipes.iter().flatten().zip(&mut printed).collect();
+    let mut chunk = [0; 4 << 10];
+    while !open.is_empty() {
+        let mut signs: Vec<_> = open.iter().map(|(pipe, _)| PollFd::new(*pipe, PollFlags::IN)).collect();
+        if !is_ready(&mut signs)? {
+            return Ok(None);
+        }
+        for (index, sign) in signs.iter().enumerate().rev().filter(|(_, sign)| !sign.revents().is_empty()) {
+            match read(sign, &mut chunk)? {
+                0 => drop(open.remove(index)),
+                length => open[index].1.extend_from_slice(&chunk[..length]),
+            }
+        }
+    }
+    // A kernel before 5.3 has no such handle. There, closed streams are taken for the end.
+    if let Ok(exit) = pidfd_open(Pid::from_child(child), PidfdFlags::empty())
+        && !is_ready(&mut [PollFd::new(&exit, PollFlags::IN)])?
+    {
+        return Ok(None);
+    }
+    Ok(Some(printed))
 }
 
 /// Kills a process that leads its own group, with all that it started. It may have ended already.
@@ -95,7 +129,9 @@ mod tests {
         let cat = start(&mut Command::new("cat"), input.clone()).unwrap();
         assert_eq!(cat.finish(Instant::now() + Duration::from_secs(60)).unwrap().stdout, *input);
 
-        let slow = run(Command::new("sh").args(["-c", "sleep 600 & wait"]), Duration::from_millis(20));
-        assert_eq!(slow.unwrap_err().kind(), ErrorKind::TimedOut);
+        for line in ["sleep 600 & wait", "exec >&- 2>&-; sleep 600", "while :; do echo; done"] {
+            let slow = run(Command::new("sh").args(["-c", line]), Duration::from_millis(20));
+            assert_eq!(slow.unwrap_err().kind(), ErrorKind::TimedOut, "{line}");
+        }
     }
 }

@@ -39,8 +39,8 @@ pub fn user_file() -> Option<PathBuf> {
 
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
-    let word = word.to_lowercase();
-    candidates.into_iter().min_by_key(|candidate| strsim::damerau_levenshtein(&word, candidate))
+    let word = word.to_ascii_lowercase();
+    candidates.into_iter().min_by_key(|candidate| strsim::osa_distance(&word, candidate))
 }
 
 impl Project {

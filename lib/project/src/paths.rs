@@ -48,7 +48,7 @@ pub fn resolve(path: &Path) -> PathBuf {
 fn git_bash_drive(path: &Path) -> Option<PathBuf> {
     let (drive, rest) =
         path.to_str()?.strip_prefix('/')?.split_once('/').filter(|(drive, _)| drive.len() == 1)?;
-    Some(format!("{}:/{rest}", drive.to_uppercase()).into())
+    Some(format!("{}:/{rest}", drive.to_ascii_uppercase()).into())
 }
 
 /// Like [`resolve`], for deleting or renaming, which act on a final link itself.
