@@ -14,6 +14,9 @@ use crate::{Call, Description, Event, Problem, Report, Verdict};
 pub trait Guard {
     const NAME: &str;
 
+    /// False for a command that no host ever calls. It then links no code to answer one.
+    const IS_HOOK: bool = true;
+
     /// The guard's table in `guardrails.toml`.
     type Config: DeserializeOwned + Default;
 

@@ -20,10 +20,10 @@ pub fn run<G: Guard>() -> ExitCode {
         Some("--retire") => {
             Project::here().and_then(|project| G::retire(&project)).map(|()| ExitCode::SUCCESS)
         }
-        Some("--batch") => batch::<G>(),
+        Some("--batch") if G::IS_HOOK => batch::<G>(),
         _ => G::command(&arguments).unwrap_or_else(|| match arguments.first() {
             Some(argument) => Err(anyhow!("unknown argument {argument:?}; see --help")),
-            None if io::stdin().is_terminal() => print(&help::text(&G::description())),
+            None if !G::IS_HOOK || io::stdin().is_terminal() => print(&help::text(&G::description())),
             None => Ok(answer::<G>(io::stdin().lock())),
         }),
     };
