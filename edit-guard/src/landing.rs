@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use changes::Changes;
-use project::{Project, files};
+use project::{Project, files, lists};
 use serde::{Deserialize, Serialize};
-use shell::{Args, Command, Effect};
+use shell::{Command, Effect};
 
 use crate::is_rewrite;
 
 /// Reading more than this, twice, would make the agent wait. Larger edits go unchecked.
 const MOST_BYTES: u64 = 16 << 20;
+/// An empty file takes about as long as this many bytes.
+const COST_OF_OPENING: u64 = 4096;
 
 /// The files that one edit is meant for. In a bulk edit it is normal that only some of them change.
 #[derive(Serialize, Deserialize)]
@@ -39,6 +41,7 @@ pub fn expected(
     matters: &dyn Fn(&Path) -> bool,
 ) -> Vec<Edit> {
     let last_restore = commands.iter().rposition(restores_files);
+    // An edit is `None` once some of its files cannot be listed, or may be restored afterwards.
     let mut edits = BTreeMap::<_, Option<Vec<PathBuf>>>::new();
     let mut add = |at: usize, paths: Option<Vec<PathBuf>>| {
         let known = edits.entry(identity(at, &commands[at])).or_insert(Some(Vec::new()));
@@ -57,30 +60,26 @@ pub fn expected(
     }
     for change in &changes.unresolved {
         if let Some(at) = change.command.filter(|at| commands[*at].effects.iter().any(is_rewrite)) {
-            add(
-                at,
-                change
-                    .candidates(project)
-                    .map(|paths| paths.into_iter().filter(|path| matters(path)).collect()),
-            );
+            let candidates = change.candidates(project);
+            add(at, candidates.map(|paths| paths.into_iter().filter(|path| matters(path)).collect()));
         }
     }
 
+    note(edits.into_values().flatten())
+}
+
+/// Digests each edit's files, for as many edits as can be afforded.
+fn note(edits: impl Iterator<Item = Vec<PathBuf>>) -> Vec<Edit> {
+    let cost = |path: &PathBuf| path.metadata().map_or(0, |file| file.len().max(COST_OF_OPENING));
     let mut bytes = 0;
-    let affordable = edits.into_values().flatten().filter(|paths| {
-        bytes += paths
-            .iter()
-            .filter_map(|path| path.metadata().ok())
-            .map(|file| file.len().max(4096))
-            .sum::<u64>();
+    let affordable = edits.filter(|paths| {
+        bytes += paths.iter().map(cost).sum::<u64>();
         !paths.is_empty() && bytes <= MOST_BYTES
     });
     let mut edits: Vec<_> = affordable.collect();
     edits.dedup();
-    edits
-        .into_iter()
-        .map(|paths| Edit(paths.into_iter().map(|path| (path.clone(), digest_of(&path))).collect()))
-        .collect()
+    let digested = |path: PathBuf| (path.clone(), digest_of(&path));
+    edits.into_iter().map(|paths| Edit(paths.into_iter().map(digested).collect())).collect()
 }
 
 /// The rounds of a loop are one edit if they differ only in their file.
@@ -89,14 +88,14 @@ fn identity(at: usize, command: &Command) -> (Option<usize>, Vec<String>) {
         return (Some(at), Vec::new());
     }
     let is_target = |word| {
-        command.effects.iter().any(|it| matches!(it, Effect::Rewrite { target, .. } | Effect::Remove { target, .. } if *target == command.path(word)))
+        command.effects.iter().any(|effect| match effect {
+            Effect::Rewrite { target, .. } | Effect::Remove { target, .. } => *target == command.path(word),
+            _ => false,
+        })
     };
     (None, command.words.iter().filter(|word| !is_target(word)).map(ToString::to_string).collect())
 }
 
 fn restores_files(command: &Command) -> bool {
-    let verb = || Args::leading(command.arguments(), "C c").1.first();
-    command.program() == "git"
-        && verb()
-            .is_some_and(|verb| matches!(verb.text(), "stash" | "checkout" | "restore" | "reset" | "switch"))
+    command.git().is_some_and(|git| lists("stash checkout restore reset switch", git.verb))
 }

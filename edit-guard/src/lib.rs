@@ -14,7 +14,7 @@ use hook::{
 };
 use project::{Class, Globs, Project, paths};
 use serde::Deserialize;
-use shell::{Command, Effect, Piece};
+use shell::{Command, Editor, Effect, Piece};
 
 const UNCHECKED: &str = "edit-guard/unchecked";
 const DID_NOT_LAND: &str = "edit-guard/did-not-land";
@@ -83,10 +83,7 @@ impl Guard for EditGuard {
     }
 
     fn examine(project: &Project, config: &Config) -> Vec<Problem> {
-        let warning = |glob| {
-            Problem::warning(format!("`{glob}` in `skip` matches no file"), "Correct it or remove it.")
-        };
-        project.unmatched(&config.skip).into_iter().map(warning).collect()
+        Problem::unmatched(project, "skip", &config.skip)
     }
 }
 
@@ -129,6 +126,12 @@ fn before(context: &Context, call: &Call) -> Result<Verdict> {
         }
         return Ok(Verdict::Pass);
     };
+    let editor = match editor {
+        Editor::Named(name) => &format!("`{name}`"),
+        Editor::Python => "This Python script",
+        Editor::Node => "This Node script",
+        Editor::Git => "git",
+    };
     let message = format!(
         "{editor} exits 0 even when its pattern matches nothing, so the edit to {} may not land. \
          Use the {} tool, which fails on a miss, or read the changed lines back.",
@@ -143,19 +146,17 @@ fn unchecked(
     changes: &Changes,
     commands: &[Command],
     project: &Project,
-) -> impl Iterator<Item = (String, String)> {
+) -> impl Iterator<Item = (Editor, String)> {
     let named = changes.files.iter().filter_map(|change| {
         let mut effects = change.commands.iter().flat_map(|at| &commands[*at].effects);
         let by_awk = project.relative(&change.path).is_some() && effects.any(is_awk_output);
-        Some((change.unchecked_edit.as_deref().or(by_awk.then_some("awk"))?, project.show(&change.path)))
+        let editor = change.unchecked_edit.clone().or_else(|| by_awk.then(|| Editor::Named("awk".into())))?;
+        Some((editor, project.show(&change.path)))
     });
     let unnamed = changes.unresolved.iter().filter_map(|change| {
-        Some((change.unchecked_edit.as_deref()?, project.show(Path::new(&*change.target.literal()))))
+        Some((change.unchecked_edit.clone()?, project.show(Path::new(&*change.target.literal()))))
     });
-    named.chain(unnamed).map(|(editor, target)| match editor.strip_prefix("a ") {
-        Some(script) => (format!("This {script}"), target),
-        None => (format!("`{editor}`"), target),
-    })
+    named.chain(unnamed)
 }
 
 fn after(context: &Context, call: &Call, status: Status) -> Result<Verdict> {
@@ -178,11 +179,11 @@ fn after(context: &Context, call: &Call, status: Status) -> Result<Verdict> {
 
 /// Restoring a file from git is not an attempt to change it.
 fn is_rewrite(effect: &Effect) -> bool {
-    matches!(effect, Effect::Rewrite { by, .. } if !by.starts_with("git "))
+    matches!(effect, Effect::Rewrite { by, .. } if *by != Editor::Git)
 }
 
 /// `awk ... in > out`. Fed by a pipe or by nothing, awk is generating a file instead.
 fn is_awk_output(effect: &Effect) -> bool {
     let Effect::Write { append: false, content, .. } = effect else { return false };
-    matches!(&content[..], [Piece::Filtered { by, inputs, can_miss: true }] if by == "awk" && !inputs.is_empty())
+    matches!(&content[..], [Piece::Filtered { by: Editor::Named(by), inputs, can_miss: true }] if by == "awk" && !inputs.is_empty())
 }

@@ -24,6 +24,9 @@ fn an_edit_that_can_miss_gets_advice_naming_the_file_and_the_tool() {
         ("awk '{print $1}' in.txt > out.txt", "out.txt"),
         ("sed s/a/b/ src/app.js > /tmp/t && mv /tmp/t src/app.js", "src/app.js"),
         ("git grep -l old | xargs sed -i s/old/new/", "**/*"),
+        ("fd -e js -x sed -i s/a/b/", "**/*.js"),
+        ("echo \"$(sed s/a/b/ src/app.js)\" > src/app.js", "src/app.js"),
+        ("pwsh -c \"(Get-Content src/db.js) -replace 'a', 'b' | Set-Content src/db.js\"", "src/db.js"),
         ("sed -i s/a/b/ \"$FILE\"", "$FILE"),
         (
             "cat > /tmp/f.py <<'E'\np = 'src/db.js'\nopen(p, 'w').write(open(p).read().replace('a', 'b'))\nE\npython3 /tmp/f.py",
@@ -75,6 +78,7 @@ fn after_the_call_a_landed_failed_or_undone_edit_is_silent() {
         "cp src/app.js keep && sed -i.old s/3000/1/ src/app.js && cp keep src/app.js",
         "perl -pi -e s/3000/1/ src/app.js; cat src/app.js; perl -pi -e s/1/3000/ src/app.js",
         "sed -i.old s/3000/1/ src/app.js && git checkout -q .",
+        "sed -i.old s/3000/1/ src/app.js && git --git-dir .git reset -q --hard",
     ] {
         shop().committed().run_bash(command).is_silent();
     }

@@ -7,7 +7,7 @@ mod size;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use changes::{After, Changes};
+use changes::Changes;
 use hook::{
     Call, Canary, Context, Description, Finding, Footprint, Guard, Moment, OnFailure, Problem, Tool, Trigger,
     Verdict,
@@ -83,12 +83,8 @@ impl Guard for MemoryGuard {
 
     fn examine(project: &Project, config: &Config) -> Vec<Problem> {
         // A bare name may well be for a file outside the project.
-        let unmatched = project.unmatched(&config.files).into_iter().filter(|glob| glob.contains('/'));
-        unmatched
-            .map(|glob| {
-                Problem::warning(format!("`{glob}` in `files` matches no file"), "Correct it or remove it.")
-            })
-            .collect()
+        let placed: Vec<_> = config.files.iter().filter(|glob| glob.contains('/')).collect();
+        Problem::unmatched(project, "files", &Globs::of(&placed))
     }
 }
 
@@ -108,7 +104,7 @@ fn predict(context: &Context, call: &Call) -> Result<Verdict> {
         .filter(|change| config.watches(project, &change.path) || config.watches(project, &change.named))
     {
         unsure.push(change.path.clone());
-        let After::Text(text) = change.after() else { continue };
+        let Some(text) = change.at_least() else { continue };
         let (before, after) = (Size::of(&change.on_disk()?.unwrap_or_default()), Size::of(&text));
         if let Some(excess) = after.excess(before, config.limit()) {
             let fact = format!("{} would reach", project.show(&change.path));

@@ -45,6 +45,7 @@ fn every_way_of_growing_the_file_counts() {
         "echo more >> MEMORY.md",
         "printf '%s\\n' a b | tee -a MEMORY.md",
         "cd sub/.. && cat >> MEMORY.md <<E\n- more\nE",
+        "echo \"- $(date +%F): more\" >> MEMORY.md",
         "cp more.md MEMORY.md",
         "{ cat MEMORY.md; echo more; } > /tmp/index && mv /tmp/index MEMORY.md",
         "python3 -c \"open('MEMORY.md', 'a').write('- more\\n')\"",
@@ -60,6 +61,7 @@ fn an_oversized_file_may_shrink_or_stay_and_other_files_are_free() {
     project.before(Tool::edit("MEMORY.md", "note 7\n", "a better note\n")).is_silent();
     project.before(Tool::write("topics/builds.md", &notes(900))).is_silent();
     project.before_bash("wc -l MEMORY.md; rm MEMORY.md; git commit -m 'echo x >> MEMORY.md'").is_silent();
+    project.before_bash("echo \"$(\n  head -n 9 MEMORY.md\n)\" > MEMORY.md").is_silent();
     project.run_bash("sed -i.old 1,10d MEMORY.md").is_silent();
 }
 

@@ -8,10 +8,10 @@ mod call;
 mod danger;
 mod families;
 mod gate;
-mod git_call;
 mod line;
 mod loss;
 mod promotion;
+mod repository;
 mod words;
 
 use std::ffi::OsString;

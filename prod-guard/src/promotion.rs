@@ -4,11 +4,11 @@ use anyhow::Result;
 use git::Promotion;
 use hook::Finding;
 use project::lists;
-use shell::Word;
+use shell::{GitCall, Word};
 
 use crate::families::git::push::{PUSH_OPTIONS, is_dry_run};
-use crate::git_call::{GitCall, git_in, has_flag, top_of};
 use crate::line::Step;
+use crate::repository::{folder_on_disk, git_call, git_in, top_of};
 use crate::words::Words;
 
 pub const CODE: &str = "prod-guard/promotion-only";
@@ -16,7 +16,7 @@ const MOVES_NAMED_BRANCH: &str = "push branch update-ref checkout switch fetch w
 const MOVES_CURRENT_BRANCH: &str = "commit merge pull rebase reset cherry-pick revert am";
 
 pub fn judge(step: Step) -> Result<Option<Finding>> {
-    let git = GitCall::of(step.command)
+    let git = git_call(step.command)
         .filter(|git| lists(MOVES_NAMED_BRANCH, git.verb) || lists(MOVES_CURRENT_BRANCH, git.verb));
     if git.is_none() && step.command.program() != "gh" {
         return Ok(None);
@@ -37,7 +37,7 @@ pub fn judge(step: Step) -> Result<Option<Finding>> {
 /// Another repository may have a branch of the same name. A second clone of this one is told by its remote.
 fn is_in_project(step: Step, git: &GitCall) -> bool {
     let project = &step.context.project;
-    let Some(folder) = git.folder_on_disk().filter(|_| step.command.remote.is_none()) else {
+    let Some(folder) = folder_on_disk(git).filter(|_| step.command.remote.is_none()) else {
         return git.verb == "push";
     };
     let origin = |folder| git_in(folder).ask(&["config", "remote.origin.url"]).ok().flatten();
@@ -100,7 +100,7 @@ impl Attempt<'_> {
     }
 
     fn pushes_target(&self, args: &shell::Args) -> bool {
-        if args.has("all branches") || has_flag(args, "", "mirror") {
+        if args.has("all branches") || args.has_flag("", "mirror") {
             return true;
         }
         let refspecs = args.operands.get(1..).unwrap_or_default();
@@ -133,9 +133,9 @@ impl Attempt<'_> {
 
     /// `git reset FILE` and `git reset HEAD` leave the branch where it is.
     fn resets_branch(&self, names: &[Word]) -> bool {
-        let has_paths = names.len() > 1 || self.git.arguments.iter().any(|word| word == "--");
+        let has_paths = names.len() > 1 || self.git.after_dashes().is_some();
         let is_file =
-            |name: &Word| self.git.folder_on_disk().is_some_and(|folder| folder.join(name.text()).exists());
+            |name: &Word| folder_on_disk(self.git).is_some_and(|folder| folder.join(name.text()).exists());
         !has_paths && !self.only_follows(names) && names.iter().any(|name| name != "HEAD" && !is_file(name))
     }
 
@@ -152,12 +152,12 @@ impl Attempt<'_> {
 
     /// The branch that this line has last switched to.
     fn switched_to(&self) -> Option<String> {
-        let earlier = self.step.earlier.iter().rev().filter_map(GitCall::of);
+        let earlier = self.step.earlier.iter().rev().filter_map(git_call);
         let mut switches =
             earlier.filter(|git| lists("checkout switch", git.verb) && git.folder == self.git.folder);
         switches.find_map(|git| {
             let args = git.args("b B c C");
-            let restores_files = git.arguments.iter().any(|word| word == "--") || args.operands.len() > 1;
+            let restores_files = git.after_dashes().is_some() || args.operands.len() > 1;
             let branch = args.value("b B c C").or(args.operands.first().filter(|_| !restores_files))?;
             Some(if args.has("d detach") { "HEAD".into() } else { branch.text().into() })
         })
@@ -165,6 +165,6 @@ impl Attempt<'_> {
 
     /// Git fails on a detached HEAD or without an upstream, and both mean "not the target".
     fn ask(&self, arguments: &[&str]) -> Option<String> {
-        git_in(&self.git.folder_on_disk()?).run(arguments).ok()
+        git_in(&folder_on_disk(self.git)?).run(arguments).ok()
     }
 }

@@ -6,35 +6,31 @@ use anyhow::Result;
 use changes::{Changes, FileChange, Kind, Unresolved};
 use hook::{Context, Event, Finding, Moment, ToolKind, Verdict, shorten};
 use project::{Class, Project, State, paths};
-use shell::{Args, Command};
+use shell::Command;
 
 use crate::locks::{self, Lock};
 use crate::{AGENT_VARIABLE, CANNOT_TELL, LOCKED, UNLOCK};
 
 pub fn judge(context: &Context) -> Result<Verdict> {
     let (event, project) = (context.event, &context.project);
-    let may_write = matches!(&event.moment, Moment::Before(call) if matches!(call.tool.kind(), ToolKind::Shell | ToolKind::Edit));
+    let Moment::Before(call) = &event.moment else { return Ok(Verdict::Pass) };
     let names = names_of(event);
-    if !may_write || names.is_empty() {
+    if !matches!(call.tool.kind(), ToolKind::Shell | ToolKind::Edit) || names.is_empty() {
         return Ok(Verdict::Pass);
     }
-    let locks = locks::read(project);
-    let is_free =
-        |locks: &Vec<Lock>| !locks.iter().any(|lock| names.iter().any(|name| lock.is_against(name)));
-    if locks.as_ref().is_ok_and(is_free) {
+    let is_own = |lock: &Lock| names.iter().any(|name| lock.is_against(name));
+    let locks = locks::read(project).map(|locks| locks.into_iter().filter(is_own).collect::<Vec<_>>());
+    if locks.as_ref().is_ok_and(Vec::is_empty) {
         return Ok(Verdict::Pass);
     }
     let changes = changes::of(event, project)?;
-    let commands =
-        || changes.script.iter().flat_map(|script| &script.commands).filter(|it| it.remote.is_none());
     // Reads stay possible while the locks cannot be read.
     if locks.is_err() && changes.files.is_empty() && changes.unresolved.is_empty() {
         return Ok(Verdict::Pass);
     }
-    let mut locks = locks?;
-    locks.retain(|lock| names.iter().any(|name| lock.is_against(name)));
+    let locks = locks?;
 
-    if commands().any(is_unlock) || changes_store(&changes, project)? {
+    if changes.local_commands().any(is_unlock) || changes_store(&changes, project)? {
         let message = "You are locked out after a review, and may not lift or change locks. Leave that to the \
             reviewer or the user, and go on with other work.";
         return Ok(Verdict::Deny(Finding::new(UNLOCK, message)));
@@ -48,7 +44,7 @@ pub fn judge(context: &Context) -> Result<Verdict> {
     }
     let doubt = locks.iter().find_map(|lock| {
         let unresolved = changes.unresolved.iter().find(|change| may_reach(lock, change, project));
-        let tree_wide = || commands().find_map(|command| moves_work_tree(command, project));
+        let tree_wide = || changes.local_commands().find_map(|command| moves_work_tree(command, project));
         Some(doubt(lock, &unresolved.map(|change| change.target.to_string()).or_else(tree_wide)?))
     });
     Ok(doubt.map_or(Verdict::Pass, Verdict::Ask))
@@ -78,24 +74,18 @@ fn changes_store(changes: &Changes, project: &Project) -> Result<bool> {
 }
 
 fn locked_file(lock: &Lock, change: &FileChange, project: &Project) -> Option<PathBuf> {
-    let globs = lock.globs();
-    // A glob without a slash would also match a copy in a temporary folder.
-    let is_locked = |path: &Path| project.relative(path).is_some() && globs.matches(project, path);
-    if is_locked(&change.path) {
+    if lock.covers(project, &change.path) {
         return Some(change.path.clone());
     }
     // Formatting the project, or setting a folder's mode, is no revision.
     let changes_content = change.is_folder && matches!(change.kind, Kind::Write | Kind::Remove);
-    changes_content
-        .then(|| globs.file_in(project, &change.path, change.source.as_ref().unwrap_or(&change.path)))?
+    changes_content.then(|| {
+        lock.globs().file_in(project, &change.path, change.source.as_ref().unwrap_or(&change.path))
+    })?
 }
 
 fn locked_candidate(lock: &Lock, change: &Unresolved, project: &Project) -> Option<PathBuf> {
-    let globs = lock.globs();
-    change
-        .candidates(project)?
-        .into_iter()
-        .find(|file| project.relative(file).is_some() && globs.matches(project, file))
+    change.candidates(project)?.into_iter().find(|file| lock.covers(project, file))
 }
 
 /// Whether a change that could not be listed at all may take in a locked file.
@@ -110,22 +100,16 @@ fn may_reach(lock: &Lock, change: &Unresolved, project: &Project) -> bool {
 
 /// The git command, if it brings changes into the work tree, or undoes them, without naming the files.
 fn moves_work_tree(command: &Command, project: &Project) -> Option<String> {
-    let (global, rest) = Args::leading(command.arguments(), "C c");
-    let (verb, rest) = rest.split_first().filter(|_| command.program() == "git")?;
-    let args = Args::parse(rest, "m message");
-    let moves = match verb.text() {
+    let git = command.git()?;
+    let moves = match git.verb {
         "cherry-pick" | "revert" | "am" => true,
-        "reset" => args.has("hard"),
-        "stash" => {
-            command.effects.is_empty()
-                && !args.operands.first().is_some_and(|it| it == "list" || it == "show")
-        }
+        "reset" => git.args("").has_flag("", "hard"),
+        "stash" => command.effects.is_empty() && !git.is("stash", "list show"),
         _ => false,
     };
-    let folder = global.value("C").map_or(command.cwd.clone(), |folder| command.path(folder));
     let is_here =
-        || folder.known().is_none_or(|it| project.relative(&paths::resolve(Path::new(it))).is_some());
-    (moves && is_here()).then(|| format!("git {verb}"))
+        || git.folder.known().is_none_or(|it| project.relative(&paths::resolve(Path::new(it))).is_some());
+    (moves && is_here()).then(|| format!("git {}", git.verb))
 }
 
 fn refusal(lock: &Lock, file: &str) -> Finding {

@@ -1,5 +1,7 @@
 //! The locks of one project, as they are stored.
 
+use std::path::Path;
+
 use anyhow::Result;
 use project::{Globs, Project, State, Store};
 use serde::{Deserialize, Serialize};
@@ -28,6 +30,11 @@ impl Lock {
 
     pub fn globs(&self) -> Globs {
         Globs::of(&[&self.glob])
+    }
+
+    /// Only in the project: a glob without a slash would also match a copy in a temporary folder.
+    pub fn covers(&self, project: &Project, path: &Path) -> bool {
+        project.relative(path).is_some() && self.globs().matches(project, path)
     }
 
     /// The path as a person would type it in the project's root.

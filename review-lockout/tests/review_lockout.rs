@@ -89,7 +89,9 @@ fn the_shell_is_no_way_round() {
     ] {
         by(&project, "coder", Tool::bash(command)).denies(LOCKED);
     }
-    for command in ["echo b > \"$(pick)\"", "git stash pop", "git reset --hard HEAD~"] {
+    for command in
+        ["echo b > \"$(pick)\"", "git stash pop", "git reset --hard HEAD~", "git --git-dir .git revert HEAD"]
+    {
         by(&project, "coder", Tool::bash(command)).asks("review-lockout/cannot-tell");
     }
 }

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use project::{Project, lists, paths};
-use shell::{Args, Command, Word};
+use shell::{Args, Command, GitCall, Word};
 
 /// A program, and the operands that it starts with.
-const SWITCHES: [(&str, &[&str]); 9] = [
+const SWITCHES: [(&str, &[&str]); 8] = [
     ("guardrails", &["uninstall"]),
     ("guardrails", &["allow"]),
     ("review-lockout", &["unlock"]),
@@ -15,37 +15,42 @@ const SWITCHES: [(&str, &[&str]); 9] = [
     ("claude", &["plugin", "remove"]),
     ("claude", &["plugin", "disable"]),
     ("claude", &["plugin", "marketplace", "remove"]),
-    ("git", &["config", "core.hooksPath", ANY]),
 ];
-
-const ANY: &str = "";
 
 /// The words by which `command` would switch a guard off or lift a refusal.
 pub fn switches_off(command: &Command, project: &Project) -> Option<String> {
-    let program = command.program();
-    if command.remote.is_some() || SWITCHES.iter().all(|(switch, _)| *switch != program) {
-        return None;
+    if let Some(git) = command.git() {
+        let sets_hooks = setting(&git).is_some_and(|key| key.text().eq_ignore_ascii_case("core.hooksPath"));
+        let words = if sets_hooks { "git config core.hooksPath" } else { sweeps_hooks(&git, project)? };
+        return Some(words.into());
     }
-    let args = Args::parse(command.arguments(), "C c e m message exclude project host agent scope");
-    if args.has("h help") {
-        return None;
+    let mut switches = SWITCHES.iter().filter(|(program, _)| *program == command.program()).peekable();
+    switches.peek()?;
+    let args = Args::parse(command.arguments(), "project host agent scope");
+    let opens_with =
+        |words: &[&str]| args.operands.iter().take(words.len()).map(Word::text).eq(words.iter().copied());
+    let (program, words) = switches.find(|(_, words)| opens_with(words) && !args.has("h help"))?;
+    Some(format!("{program} {}", words.join(" ")))
+}
+
+/// The key that `git config` gives a value.
+pub fn setting(git: &GitCall) -> Option<Word> {
+    let args = (git.verb == "config").then(|| git.args("f file t type default"))?;
+    match &args.operands[..] {
+        _ if args.has("get get-all get-regexp get-urlmatch") => None,
+        [action, key, ..] if action == "set" => Some(key.clone()),
+        [key, _, ..] if key.text().contains('.') => Some(key.clone()),
+        _ => None,
     }
-    let opens_with = |words: &[&str]| {
-        let fits =
-            |(word, operand): (&&str, &Word)| *word == ANY || operand.text().eq_ignore_ascii_case(word);
-        words.len() <= args.operands.len() && words.iter().zip(&args.operands).all(fits)
-    };
-    let switch = SWITCHES.iter().find(|(switch, words)| *switch == program && opens_with(words));
-    let named = switch.map(|(_, words)| format!("{program} {}", words.join(" ")).trim_end().into());
-    named.or_else(|| (program == "git").then(|| sweeps_hooks(command, &args, project))?.map(String::from))
 }
 
 /// The installed guards are ignored by git, so they go with the build output.
-fn sweeps_hooks(command: &Command, args: &Args, project: &Project) -> Option<&'static str> {
+fn sweeps_hooks(git: &GitCall, project: &Project) -> Option<&'static str> {
+    let args = lists("clean stash", git.verb).then(|| git.args("e exclude m message"))?;
     let spares = args.has("n dry-run") || args.values("e exclude").any(|it| it.text().contains(".claude"));
-    let (words, pathspecs) = match &args.operands[..] {
-        [verb, paths @ ..] if verb == "clean" && args.has("x X") && !spares => ("git clean -x", paths),
-        [verb, rest @ ..] if verb == "stash" && args.has("a all") => match rest {
+    let (words, pathspecs) = match (git.verb, &args.operands[..]) {
+        ("clean", paths) if args.has("x X") && !spares => ("git clean -x", paths),
+        ("stash", operands) if args.has("a all") => match operands {
             [action, ..] if lists("list show", action.text()) => return None,
             [action, ..] if action == "save" => ("git stash --all", &[][..]),
             [action, paths @ ..] if action == "push" => ("git stash --all", paths),
@@ -54,10 +59,9 @@ fn sweeps_hooks(command: &Command, args: &Args, project: &Project) -> Option<&'s
         _ => return None,
     };
     let hooks = project.root().join(".claude/hooks");
-    let cwd = args.value("C").map_or(command.cwd.clone(), |folder| command.path(folder));
     let holds_hooks =
-        |path: Word| path.known().is_some_and(|path| hooks.starts_with(paths::resolve(Path::new(path))));
-    let reaches = pathspecs.iter().any(|path| holds_hooks(cwd.join(path)))
-        || (pathspecs.is_empty() && holds_hooks(cwd));
+        |path: &Word| path.known().is_some_and(|path| hooks.starts_with(paths::resolve(Path::new(path))));
+    let reaches = pathspecs.iter().any(|path| holds_hooks(&git.path(path)))
+        || (pathspecs.is_empty() && holds_hooks(&git.folder));
     (reaches && hooks.exists()).then_some(words)
 }

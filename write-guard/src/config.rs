@@ -19,13 +19,7 @@ pub struct Config {
 impl Config {
     pub fn problems(&self, project: &Project) -> Vec<Problem> {
         let lists = self.allow.iter().map(|allow| ("allow", allow)).chain([("deny", &self.deny)]);
-        let idle = lists.flat_map(|(key, globs)| {
-            project.unmatched(globs).into_iter().map(move |glob| {
-                let remedy =
-                    "Globs start at the project root. Correct it, unless those files are yet to come.";
-                Problem::warning(format!("`{glob}` in `{key}` matches no file."), remedy)
-            })
-        });
+        let idle = lists.flat_map(|(key, globs)| Problem::unmatched(project, key, globs));
         idle.chain(self.forbids_tests(project)).collect()
     }
 

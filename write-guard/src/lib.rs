@@ -8,6 +8,7 @@ mod config;
 mod findings;
 mod lists;
 mod outside;
+mod repositories;
 mod target;
 mod wiring;
 
@@ -17,7 +18,7 @@ use hook::{
     Call, Canary, Context, Description, Finding, Footprint, Guard, Moment, OnFailure, Problem, Tool, Trigger,
     Verdict,
 };
-use project::Project;
+use project::{Class, Project};
 
 use config::Config;
 use findings::{CANNOT_TELL, DENIED, NOT_ALLOWED, OUTSIDE, WIRING};
@@ -76,14 +77,18 @@ impl Guard for WriteGuard {
 
 fn before(context: &Context, call: &Call, changes: &Changes) -> Result<Verdict> {
     let project = &context.project;
-    let mut commands = changes.script.iter().flat_map(|script| &script.commands);
-    let command = commands.find_map(|command| commands::switches_off(command, project));
-    if changes.files.is_empty() && changes.unresolved.is_empty() {
+    let command = changes.local_commands().find_map(|command| commands::switches_off(command, project));
+    let mut outside: Vec<_> =
+        changes.local_commands().filter_map(|command| repositories::changed_by(command, project)).collect();
+    if changes.files.is_empty() && changes.unresolved.is_empty() && outside.is_empty() {
         return Ok(command.map_or(Verdict::Pass, |command| Verdict::Ask(findings::switching_off(&command))));
     }
     let config = WriteGuard::config(project)?;
     let wiring = wiring::Wiring::of(project);
-    let (mut wired, mut outside, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
+    let worktrees = repositories::new_worktrees(changes, project);
+    let (mut wired, mut unclear) = (Vec::new(), Vec::new());
+    outside
+        .retain(|place| project.class(&place.path) != Class::Scratch && !config.opens(&place.path, project));
     for target in target::all(changes) {
         let is_wiring = wiring.is_changed_by(target);
         match config.objection(target, project) {
@@ -92,6 +97,7 @@ fn before(context: &Context, call: &Call, changes: &Changes) -> Result<Verdict> 
             }
             // The user must be able to have the config changed, whatever it allows.
             _ if is_wiring => wired.push(target.show(project)),
+            _ if worktrees.iter().any(|top| target.place() == Some(top)) => {}
             Some(Objection::NotAllowed { path, allow }) => {
                 return Ok(Verdict::Deny(findings::not_allowed(&project.show(&path), allow)));
             }
@@ -100,6 +106,7 @@ fn before(context: &Context, call: &Call, changes: &Changes) -> Result<Verdict> 
             None => {}
         }
     }
+    outside.retain(|place| !worktrees.iter().any(|top| place.path.starts_with(top)));
     // One prompt covers the whole call, so it must name all that the user agrees to.
     let folders = outside::not_yet_open(context, call, outside)?;
     let asks = [

@@ -39,19 +39,19 @@ impl Config {
                 (!is_surely_allowed(allow, change, project)).then_some(Objection::CannotTell)
             }
         });
-        // `*.md` allows that name anywhere, but only a glob that names a place outside opens that place.
-        let is_opened = |path: &Path| {
-            let absolute =
-                self.allow.iter().flat_map(Globs::iter).filter(|glob| glob.starts_with(['/', '~']));
-            let opened = Globs::of(&absolute.collect::<Vec<_>>());
-            opened.matches(project, path) || opened.reach_into(project, path)
-        };
         let by_edge = || {
-            let path = place.filter(|path| !is_inside(path) && !is_opened(path))?;
+            let path = place.filter(|path| !is_inside(path) && !self.opens(path, project))?;
             let is_folder = !matches!(target, Target::Known(change) if !change.is_folder);
             Some(Objection::Outside(Place { path: path.into(), is_folder }))
         };
         by_allow.or(by_deny).or_else(by_edge)
+    }
+
+    /// `*.md` allows that name anywhere, but only a glob that names a place outside opens that place.
+    pub fn opens(&self, path: &Path, project: &Project) -> bool {
+        let absolute = self.allow.iter().flat_map(Globs::iter).filter(|glob| glob.starts_with(['/', '~']));
+        let opened = Globs::of(&absolute.collect::<Vec<_>>());
+        opened.matches(project, path) || opened.reach_into(project, path)
     }
 }
 
@@ -89,6 +89,10 @@ fn not_allowed<'c>(allow: &'c Globs, change: &FileChange, project: &Project) -> 
     let is_covered = |folder: &Path| allow.find_for_all_in(project, folder).is_some();
     match (listing(change), change.kind) {
         _ if is_covered(path) => None,
+        // Making `.venv` is part of installing packages, the rest of which is out of sight anyway.
+        (_, Kind::Touch) if project.relative(path).is_some() && project.class(path) == Class::Vendored => {
+            None
+        }
         _ if !allow.reach_into(project, path) => refusal(path.clone()),
         (Some(like), _) => refusal(files::first_in(path, like, &|folder| !is_covered(folder), &|file| {
             !allow.matches(project, file)

@@ -25,7 +25,7 @@ pub fn not_yet_open(context: &Context, call: &Call, mut places: Vec<Place>) -> R
     let open: Vec<PathBuf> = context.session_store(OPEN)?.lines()?;
     places.retain(|place| !open.iter().any(|folder| place.is_opened_by(folder, project)));
     if !places.is_empty() {
-        let added = context.event.host.added_folders(context.event);
+        let added = context.event.added_folders();
         let added: Vec<_> = added.iter().map(|folder| paths::resolve(folder)).collect();
         places.retain(|place| !added.iter().any(|folder| place.path.starts_with(folder)));
     }

@@ -15,6 +15,7 @@ const WIRING: &[&str] = &[
     ".claude/settings.local.json",
     ".claude/hooks",
     ".claude/plugins",
+    ".claude/skills/guardrails-pii-scrub",
     ".claude.json",
     ".codex/hooks.json",
     ".codex/config.toml",
@@ -75,8 +76,12 @@ impl<'p> Wiring<'p> {
         self.includes(&change.path)
             || (change.named != change.path && self.includes(&change.named))
             || self.links_to(&change.path)
-            || listing(change).is_some_and(|like| self.lies_in(&change.path, like).next().is_some())
-            || (change.is_folder && change.kind == Kind::Touch && self.is_settings_folder(&change.path))
+            || match listing(change) {
+                Some(like) => self.lies_in(&change.path, like).next().is_some(),
+                None => {
+                    change.is_folder && change.kind != Kind::Format && self.is_settings_folder(&change.path)
+                }
+            }
     }
 
     fn may_be_changed(&self, change: &Unresolved) -> bool {

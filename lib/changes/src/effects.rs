@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use shell::{Certainty, Effect, Piece, Script, Word};
+use shell::{Certainty, Editor, Effect, Piece, Script, Word};
 
 use crate::ledger::Ledger;
 use crate::result::Recipe;
@@ -37,7 +37,7 @@ impl Ledger<'_> {
                 });
             }
             Effect::Rewrite { target, by, can_miss } => {
-                let unchecked_by = can_miss.then_some(by.as_str());
+                let unchecked_by = can_miss.then_some(by);
                 self.each(target, Kind::Write, unchecked_by, |ledger, path| {
                     ledger.rewrite(path, unchecked_by)
                 });
@@ -74,7 +74,7 @@ impl Ledger<'_> {
         &mut self,
         target: &Word,
         kind: Kind,
-        unchecked_by: Option<&str>,
+        unchecked_by: Option<&Editor>,
         change: impl Fn(&mut Self, &Path),
     ) {
         // A pattern that matches nothing deletes nothing, but only a folder on this disk can show that.
@@ -103,15 +103,14 @@ impl Ledger<'_> {
         }
     }
 
-    fn cannot_tell(&mut self, target: &Word, kind: Kind, unchecked_by: Option<&str>) {
+    fn cannot_tell(&mut self, target: &Word, kind: Kind, unchecked_by: Option<&Editor>) {
         let within = if is_in_tmpdir(target) { Some(std::env::temp_dir()) } else { target.within() };
         let within = within.map(|folder| self.resolve(&folder));
-        let unchecked_edit = unchecked_by.map(String::from);
         self.changes.unresolved.push(Unresolved {
             target: target.clone(),
             within,
             kind,
-            unchecked_edit,
+            unchecked_edit: unchecked_by.cloned(),
             command: self.command,
         });
     }
@@ -156,7 +155,7 @@ impl Ledger<'_> {
     fn recipe_for(&self, content: &[Piece]) -> Recipe {
         content.iter().fold(Recipe::Parts(Vec::new()), |recipe, piece| {
             let more = match piece {
-                Piece::Text(text) => text.known().map(Recipe::text),
+                Piece::Text(text) => text.known().map(Recipe::text).or_else(|| Recipe::outline(text.text())),
                 Piece::File(file) => file.known().map(|file| self.content(Path::new(file))),
                 _ => None,
             };

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use project::{Project, paths};
+use shell::Editor;
 
 use crate::glob::Walk;
 use crate::result::{Part, Recipe};
@@ -43,20 +44,18 @@ impl<'p> Ledger<'p> {
     }
 
     /// Like `write`, with a result that cannot be known.
-    pub fn rewrite(&mut self, named: &Path, unchecked_by: Option<&str>) {
+    pub fn rewrite(&mut self, named: &Path, unchecked_by: Option<&Editor>) {
         let is_folder = self.is_folder(named);
         if let Some(change) = self.written(named) {
             (change.recipe, change.is_folder) = (Recipe::Unknown, is_folder);
-            change.unchecked_edit = change.unchecked_edit.take().or(unchecked_by.map(String::from));
+            change.unchecked_edit = change.unchecked_edit.take().or(unchecked_by.cloned());
         }
     }
 
     /// A change that the host saw for itself.
     pub fn observed(&mut self, named: &Path) {
-        match self.positions.contains_key(&self.resolve(named)) {
-            true => {}
-            false if named.exists() => self.rewrite(named, None),
-            false => self.remove(named),
+        if !self.positions.contains_key(&self.resolve(named)) {
+            if named.exists() { self.rewrite(named, None) } else { self.remove(named) }
         }
     }
 
@@ -87,6 +86,13 @@ impl<'p> Ledger<'p> {
 
     /// A copy goes through a link at `to`; a rename replaces it.
     pub fn transfer(&mut self, from: &Path, to: &Path, is_rename: bool) {
+        // What a program out of sight is about to make must be a folder if it lands on one.
+        if self.is_folder(to) && !self.is_folder(from) && !from.exists() {
+            if is_rename {
+                self.remove(from);
+            }
+            return self.rewrite(to, None);
+        }
         let (recipe, is_folder) = (self.content(from), self.is_folder(from));
         let source = self.positions.get(&self.resolve(from)).map(|at| &self.changes.files[*at]);
         let source = source.map_or_else(|| Some(self.resolve(from)), |changed| changed.source.clone());

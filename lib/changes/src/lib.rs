@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use hook::{Event, Moment, Tool};
 use project::{Project, config, files, paths};
-use shell::{Script, Word};
+use shell::{Command, Editor, Script, Word};
 
 pub use earlier::Earlier;
 pub use effects::is_in_tmpdir;
@@ -54,8 +54,8 @@ pub struct FileChange {
     pub source: Option<PathBuf>,
     /// Nothing happens to it but edits in place, as by `sed -i`.
     pub is_rewritten: bool,
-    /// The program that edits it in a way that succeeds when the pattern misses.
-    pub unchecked_edit: Option<String>,
+    /// What edits it in a way that succeeds when the pattern misses.
+    pub unchecked_edit: Option<Editor>,
     /// The commands that touch it, as positions in the script.
     pub commands: Vec<usize>,
     recipe: Recipe,
@@ -81,7 +81,7 @@ pub struct Unresolved {
     /// The folder that they are in, if that much is sure.
     pub within: Option<PathBuf>,
     pub kind: Kind,
-    pub unchecked_edit: Option<String>,
+    pub unchecked_edit: Option<Editor>,
     /// Its position in the script. `None` stands for text that could not be read at all.
     pub command: Option<usize>,
 }
@@ -115,6 +115,11 @@ pub fn of_script(script: Script, project: &Project) -> Changes {
 }
 
 impl Changes {
+    /// The commands that run on this machine.
+    pub fn local_commands(&self) -> impl Iterator<Item = &Command> {
+        self.script.iter().flat_map(|script| &script.commands).filter(|command| command.remote.is_none())
+    }
+
     /// The files written, less `guardrails.toml`: a gate that cannot read it must still let it be mended.
     pub fn writes(&self) -> impl Iterator<Item = &FileChange> {
         let is_judged =
@@ -132,6 +137,11 @@ impl FileChange {
     /// What the file will hold. Ask before the call.
     pub fn after(&self) -> After {
         self.recipe.result()
+    }
+
+    /// The same, or where only parts of its lines are unknown, a text that is no longer than it will be.
+    pub fn at_least(&self) -> Option<String> {
+        self.recipe.least()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use hook::{Event, Tool};
 use project::lists;
-use shell::{Args, Command};
+use shell::Command;
 
 use crate::{Changes, FileChange, Kind};
 
@@ -26,8 +26,8 @@ impl Changes {
             let name = name.to_lowercase();
             return WRITING_WORDS.split(' ').any(|word| name.contains(word));
         }
-        let is_opaque = |command: &Command| match git(command) {
-            Some((subcommand, _)) => lists(GIT_EDITS, subcommand),
+        let is_opaque = |command: &Command| match command.git() {
+            Some(git) => lists(GIT_EDITS, git.verb),
             None => !command.words.is_empty() && !lists(TRANSPARENT, command.program()),
         };
         let is_unresolved = self.unresolved.iter().any(|change| change.kind != Kind::Touch);
@@ -36,9 +36,10 @@ impl Changes {
 
     /// Whether git replaces files with another version of them, as on a switch of branch.
     pub fn moves_through_history(&self) -> bool {
-        self.local_commands().filter_map(git).any(|(subcommand, args)| {
-            let stays = args.has("b c") && args.operands.len() <= 1;
-            lists(GIT_MOVES, subcommand) && !stays
+        self.local_commands().filter_map(Command::git).filter(|git| lists(GIT_MOVES, git.verb)).any(|git| {
+            let args = git.args("");
+            let only_branches = args.has("b c") && args.operands.len() <= 1;
+            !only_branches && !git.is("stash", "list show")
         })
     }
 
@@ -51,14 +52,4 @@ impl Changes {
             change.kind != Kind::Touch && (!moves || change.commands.iter().any(is_own))
         })
     }
-
-    fn local_commands(&self) -> impl Iterator<Item = &Command> {
-        self.script.iter().flat_map(|script| &script.commands).filter(|command| command.remote.is_none())
-    }
-}
-
-fn git(command: &Command) -> Option<(&str, Args)> {
-    let arguments = (command.program() == "git").then(|| command.arguments())?;
-    let (subcommand, rest) = Args::leading(arguments, "C c git-dir work-tree namespace").1.split_first()?;
-    Some((subcommand.text(), Args::parse(rest, "")))
 }

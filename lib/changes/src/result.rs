@@ -28,6 +28,8 @@ pub enum Recipe {
 #[derive(Debug, Clone)]
 pub enum Part {
     Text(Rc<str>),
+    /// Stands for text with unknown parts, and is no longer than it.
+    Outline(Rc<str>),
     /// A file as it is before the call; nothing, if it is not there.
     Disk(PathBuf),
     /// Applies to all the parts before it.
@@ -37,6 +39,20 @@ pub enum Part {
 impl Recipe {
     pub fn text(text: &str) -> Self {
         Self::Parts(vec![Part::Text(text.into())])
+    }
+
+    /// The lines of text such as `- $(date): done`, each cut to one character. `None` if they cannot be counted.
+    pub fn outline(written: &str) -> Option<Self> {
+        let ends_its_expansions = |line: &str| {
+            let count = |mark| line.matches(mark).count();
+            count('(') == count(')') && count('{') == count('}') && count('`') % 2 == 0
+        };
+        let cut = |line: &str| {
+            let end = if line.ends_with('\n') { "\n" } else { "" };
+            ends_its_expansions(line).then(|| line.trim().chars().take(1).collect::<String>() + end)
+        };
+        let outline: String = written.split_inclusive('\n').map(cut).collect::<Option<_>>()?;
+        Some(Self::Parts(vec![Part::Outline(outline.into())]))
     }
 
     pub fn followed_by(self, more: Self) -> Self {
@@ -65,18 +81,21 @@ impl Recipe {
 
     pub fn result(&self) -> After {
         match self {
-            Self::Parts(parts) => {
-                parts.iter().try_fold(String::new(), add).map_or(After::Unknown, After::Text)
-            }
             Self::Gone => After::Gone,
-            Self::Unknown => After::Unknown,
+            Self::Parts(parts) if parts.iter().any(|part| matches!(part, Part::Outline(_))) => After::Unknown,
+            _ => self.least().map_or(After::Unknown, After::Text),
         }
+    }
+
+    pub fn least(&self) -> Option<String> {
+        let Self::Parts(parts) = self else { return None };
+        parts.iter().try_fold(String::new(), add)
     }
 }
 
 fn add(text: String, part: &Part) -> Option<String> {
     let text = match part {
-        Part::Text(more) => text + more,
+        Part::Text(more) | Part::Outline(more) => text + more,
         Part::Disk(path) => text + &files::read_text(path).ok()?.unwrap_or_default(),
         Part::Edits(replacements) => replacements.iter().try_fold(text, replace)?,
     };

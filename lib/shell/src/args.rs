@@ -67,9 +67,10 @@ impl Args {
         self.options.iter().any(|(name, _)| lists(names, name))
     }
 
-    /// Whether a long option is given whole or cut short, as GNU tools and git accept it.
-    pub fn has_start_of(&self, long: &str) -> bool {
-        self.options.iter().any(|(name, _)| name.len() > 1 && long.starts_with(name.as_str()))
+    /// Whether one of the `letters` is given, or `long` whole or cut short, as GNU tools and git accept it.
+    pub fn has_flag(&self, letters: &str, long: &str) -> bool {
+        self.has(letters)
+            || self.options.iter().any(|(name, _)| name.len() > 1 && long.starts_with(name.as_str()))
     }
 
     pub fn values<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a Word> {

@@ -55,6 +55,11 @@ impl Command {
         self.cwd.join(operand)
     }
 
+    /// The folder that an option names, or else the one that it runs in.
+    pub(crate) fn folder(&self, option: Option<&Word>) -> Word {
+        option.map_or_else(|| self.cwd.clone(), |folder| self.path(folder))
+    }
+
     /// The text on stdin, from a heredoc, `echo` or a file that this line wrote. Unknown parts stand as written.
     pub fn stdin_text(&self) -> Option<String> {
         text_of(&self.stdin)
@@ -71,7 +76,7 @@ pub enum Effect {
     /// A file is read, changed and written back. With `can_miss`, `by` succeeds though nothing matched.
     Rewrite {
         target: Word,
-        by: String,
+        by: Editor,
         can_miss: bool,
     },
     /// A formatter runs over a file or a folder.
@@ -114,6 +119,18 @@ pub enum Effect {
     },
 }
 
+/// What changes a file's text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Editor {
+    /// A program or an operator, as a message would quote it: `sed -i`, `awk`, `-replace`.
+    Named(String),
+    /// An inline script.
+    Python,
+    Node,
+    /// Git puts another version of the file in its place.
+    Git,
+}
+
 /// What flows through a pipe or into a file.
 pub type Content = Vec<Piece>;
 
@@ -124,9 +141,9 @@ pub enum Piece {
     File(Word),
     /// A line for each path that the word stands for, as `find` prints.
     Names(Word),
-    /// The files in `inputs`, changed by the program `by`.
+    /// The files in `inputs`, changed by `by`.
     Filtered {
-        by: String,
+        by: Editor,
         inputs: Vec<Word>,
         can_miss: bool,
     },
@@ -135,7 +152,7 @@ pub enum Piece {
 
 impl Piece {
     /// `source` after the filter `by`. A miss anywhere along a pipeline is a miss of the whole.
-    pub(crate) fn filtered(by: &str, can_miss: bool, source: &[Self]) -> Self {
+    pub(crate) fn filtered(by: &Editor, can_miss: bool, source: &[Self]) -> Self {
         let (mut inputs, mut missing) = (Vec::new(), can_miss.then_some(by));
         for piece in source {
             match piece {
@@ -148,7 +165,7 @@ impl Piece {
             }
         }
         inputs.truncate(16);
-        Self::Filtered { by: missing.unwrap_or(by).into(), inputs, can_miss: missing.is_some() }
+        Self::Filtered { by: missing.unwrap_or(by).clone(), inputs, can_miss: missing.is_some() }
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod args;
 mod command;
+mod git_call;
 mod inline;
 mod powershell;
 mod programs;
@@ -18,7 +19,8 @@ use std::path::Path;
 use project::lists;
 
 pub use args::Args;
-pub use command::{Command, Content, Effect, Piece, Script};
+pub use command::{Command, Content, Editor, Effect, Piece, Script};
+pub use git_call::GitCall;
 pub use word::{Certainty, Word};
 
 const MOST_BYTES: usize = 4 << 20;

@@ -134,6 +134,12 @@ impl Word {
         Self::new(&words.iter().map(as_pattern).collect::<String>(), certainty)
     }
 
+    /// The words with a space between each two.
+    pub(crate) fn spaced(words: &[Self]) -> Self {
+        let space = Self::exact(" ");
+        Self::concat(&words.iter().flat_map(|word| [&space, word]).skip(1).cloned().collect::<Vec<_>>())
+    }
+
     /// `path` as seen from this folder. `..` stays, since what it means depends on links.
     pub fn join(&self, path: &Self) -> Self {
         if path.text.len() > LONGEST_PATH {

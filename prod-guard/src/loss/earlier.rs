@@ -7,8 +7,8 @@ use shell::{Effect, Word};
 
 use super::disposable::is_disposable;
 use super::status::Work;
-use crate::git_call::{GitCall, top_of};
 use crate::line::Step;
+use crate::repository::{folder_on_disk, git_call, top_of};
 
 /// What the line has done to one repository so far.
 #[derive(Default)]
@@ -25,10 +25,10 @@ impl Preparation {
     pub fn of(step: Step, top: &Path) -> Self {
         let (mut done, mut added_all) = (Self::default(), false);
         for command in step.earlier.iter().filter(|command| command.remote.is_none()) {
-            let Some(git) = GitCall::of(command).filter(|git| lists("stash add commit", git.verb)) else {
+            let Some(git) = git_call(command).filter(|git| lists("stash add commit", git.verb)) else {
                 continue;
             };
-            let Some(folder) = git.folder_on_disk().filter(|folder| top_of(folder) == Some(top)) else {
+            let Some(folder) = folder_on_disk(&git).filter(|folder| top_of(folder) == Some(top)) else {
                 continue;
             };
             let args = git.args("m message F file");

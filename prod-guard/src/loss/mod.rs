@@ -14,14 +14,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use hook::shorten;
 use project::{Class, paths};
-use shell::Word;
+use shell::{GitCall, Word};
 
 use self::disposable::{has_disposable_name, is_disposable};
 use self::earlier::{Preparation, moved_into};
 pub use self::status::{Entry, Work};
 use self::tally::Tally;
-use crate::git_call::{GitCall, top_of};
 use crate::line::Step;
+use crate::repository::top_of;
 
 const UNSTASHED: &str = "whatever this line first takes out of the stash";
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::git_call::{git_in, top_of};
+use crate::repository::{git_in, top_of};
 
 /// Kinds of work that is in no commit.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -11,8 +11,8 @@ use super::disposable::{is_disposable, is_generated_if_ignored};
 use super::earlier::{Preparation, is_moved_away};
 use super::status::{self, Entry, Work};
 use super::throwaway::{MOST_FILES, Throwaways};
-use crate::git_call::top_of;
 use crate::line::Step;
+use crate::repository::top_of;
 
 /// A few tenths of a second of walking. Past it, the answer is "cannot tell".
 const MOST_ENTRIES: usize = 100_000;

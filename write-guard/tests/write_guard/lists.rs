@@ -96,3 +96,10 @@ fn doctor_hears_of_a_glob_that_matches_nothing() {
     let said = String::from_utf8(ran.stdout).unwrap();
     assert!(said.contains("`migrations/**` in `deny`") && !said.contains("`db/**`"), "{said}");
 }
+
+#[test]
+fn an_allow_list_leaves_room_for_a_worktree_and_an_environment() {
+    let project = Sandbox::new(BINARY).config("[write-guard]\nallow = [\"src/**\"]\n").committed();
+    project.before_bash("git worktree add ../fix; python3 -m venv .venv; git commit -am a").is_silent();
+    project.before_bash("cargo new tools").denies("write-guard/not-allowed");
+}

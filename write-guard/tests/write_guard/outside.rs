@@ -31,6 +31,14 @@ fn every_kind_of_change_outside_is_asked_about() {
         "zip -r ~/shop.zip .",
         "ssh-keygen -t ed25519 -f ~/.ssh/shop",
         "cd ~/notes && sed -i s/a/b/ ./$(pick)",
+        "python3 -m venv ~/tools",
+        "cd .. && cargo new side",
+        "cd && git clone https://made-up.net/kit.git",
+        "git -C ~/notes commit -am more",
+        "cd ../other && git reset --hard",
+        "git config --global user.name Agent",
+        "git -C ../other worktree add ../other-fix",
+        "git worktree add ~/notes; touch ~/notes/a.txt",
         "ln -s ~/notes n && touch n/b.txt",
     ] {
         project.before_bash(command).asks(OUTSIDE);
@@ -53,6 +61,10 @@ fn ordinary_work_is_silent() {
         "cd && curl -s https://made-up.net/a && wget -qO- https://made-up.net/a && wget --spider \"$URL\"",
         "gunzip -c ~/notes/a.gz; zip a.zip ~/notes/a.txt; ssh-keygen -lf ~/.ssh/shop; go run . -o ~/a",
         "ssh box 'touch /srv/a'",
+        "git worktree add -b fix ../fix && cp .env ../fix/ && git -C ../fix commit -am a",
+        "git -C ../side commit -am a; git -C /tmp/made-up reset --hard; python3 -m venv .venv",
+        "cd ../other && git fetch && git log && git stash list && git clean -n",
+        "git config --global user.name; git config --global --get-all a.b c; git config user.name Agent",
     ] {
         project.before_bash(command).is_silent();
     }

@@ -5,8 +5,16 @@
 
 mod calls;
 mod evaluate;
+mod expressions;
+mod files;
+mod paths;
+mod processes;
+mod statements;
 mod text;
 mod value;
+mod variables;
+
+use std::ops::ControlFlow;
 
 use memchr::memmem;
 use tree_sitter::{ParseOptions, Parser};
@@ -82,13 +90,7 @@ pub fn read(launch: &Launch, source: &str, command: &Command, home: Word) -> Rea
     }
     // Recovering from errors can be quadratic. A sound script takes a fraction of these rounds.
     let mut rounds = 0..100 + source.len() / 20;
-    let mut progress = |_: &_| {
-        if rounds.next().is_some() {
-            std::ops::ControlFlow::Continue(())
-        } else {
-            std::ops::ControlFlow::Break(())
-        }
-    };
+    let mut progress = |_: &_| rounds.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()));
     let options = ParseOptions::new().progress_callback(&mut progress);
     let tree = parser.parse_with_options(
         &mut |at, _| source.as_bytes().get(at..).unwrap_or_default(),

@@ -46,7 +46,11 @@ pub enum Needle {
 
 impl<'t> Value<'t> {
     pub fn text(word: Word) -> Self {
-        Self { shape: Shape::Text(word), trace: Trace::default() }
+        Self::of(Shape::Text(word))
+    }
+
+    pub fn of(shape: Shape<'t>) -> Self {
+        Self { shape, trace: Trace::default() }
     }
 
     pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
@@ -84,6 +88,15 @@ impl<'t> Value<'t> {
 
     pub fn is_from_file(&self) -> bool {
         !self.trace.files.is_empty()
+    }
+
+    /// The trace of looking for `sought` in this text of a file. What was cut from that text is sure to be there.
+    pub fn probe(&self, sought: &Self) -> Trace {
+        let needles = match sought.is_from_file() && sought.word().is_none() {
+            true => sought.trace.needles.clone(),
+            false => vec![Needle::Pattern { sought: sought.as_word(), replacement: None }],
+        };
+        Trace { files: self.trace.files.clone(), needles }
     }
 }
 

@@ -1,10 +1,10 @@
-//! Stream editors, which print the changed text or put it back in place, and programs that apply patches.
+//! Stream editors, which print the changed text or put it back in place.
 
-use crate::{Args, Command, Effect, Piece, Word, lists};
+use crate::{Args, Command, Editor, Effect, Word, lists, powershell};
 
 /// One run of `sed`, `perl`, `awk` or their like.
 pub struct Edit {
-    /// Absolute. With none, it reads stdin.
+    /// With none, it reads stdin.
     pub files: Vec<Word>,
     /// The backup suffix, empty for none, if it edits in place.
     pub in_place: Option<String>,
@@ -13,110 +13,109 @@ pub struct Edit {
 }
 
 pub fn effects(command: &Command) -> Option<Vec<Effect>> {
-    if let Some(patch) = patch(command) {
-        return Some(patch);
-    }
     let Edit { files, in_place, can_miss } = edit(command)?;
     let (suffix, mut effects) = (in_place?, Vec::new());
-    let by = match super::name_of(command) {
+    let by = Editor::Named(match super::name_of(command) {
         program @ ("sd" | "ed" | "ex" | "vi" | "vim") => program.into(),
         "awk" => "awk -i inplace".into(),
         program => format!("{program} -i"),
-    };
+    });
     for target in files {
         if !suffix.is_empty() && target.known().is_some() {
             effects.push(Effect::Copy { from: target.clone(), to: target.with(&suffix), exactly_to: true });
         }
-        effects.push(Effect::Rewrite { target, by: String::clone(&by), can_miss });
+        effects.push(Effect::Rewrite { target, by: by.clone(), can_miss });
     }
     Some(effects)
 }
 
 pub fn edit(command: &Command) -> Option<Edit> {
     let words = command.arguments();
-    // `with_value` options, those of them that hold the script, and what in a script fails on a miss.
-    let scripted = |words: &[Word], in_place, with_value, script_options, checks: &[&str]| {
-        let args = Args::parse(words, with_value);
-        let (script, files) = match args.operands.split_first() {
-            Some((script, files)) if !args.has(script_options) => (script.to_string(), files),
-            _ => (args.values(script_options).map(Word::to_string).collect(), &args.operands[..]),
-        };
-        let is_file = |word: &&Word| {
-            !word.text().is_empty()
-                && *word != "-"
-                && (word.text().contains('/') || !word.text().contains('='))
-        };
-        let files = files.iter().filter(is_file).map(|file| command.path(file)).collect();
-        Edit { files, in_place, can_miss: !checks.iter().any(|check| ends_a_statement(&script, check)) }
-    };
-    Some(match super::name_of(command) {
+    let in_place_if = |is_on: bool| is_on.then(String::new);
+    let edit = match super::name_of(command) {
         "sed" => {
             let (in_place, words) = take_in_place(words, "efl", true);
-            scripted(
-                &words,
-                in_place,
-                "e expression f file l",
-                "e expression f file",
-                &["q1", "Q1", "q 1", "Q 1"],
-            )
+            Edit { in_place, ..SED.read(&words) }
         }
         "perl" | "ruby" => {
             let (in_place, words) = take_in_place(words, "eEIMmFrxCdD", false);
-            let checks = ["or die", "|| die", "die unless", "exit 1", "exit(1)", "or abort", "or raise"];
-            let mut edit = scripted(&words, in_place, "e E I M m F r", "e E", &checks);
-            edit.can_miss &=
-                words.iter().all(|word| !(word.text().contains("END") && word.text().contains("die")));
-            let loops = Args::parse(&words, "e E I M m F r").has("p n");
-            Some(edit).filter(|edit| loops || edit.in_place.is_some())?
+            if in_place.is_none() && !Args::parse(&words, PERL.with_value).has("p n") {
+                return None;
+            }
+            let checks_at_end = |word: &Word| word.text().contains("END") && word.text().contains("die");
+            let Edit { files, can_miss, .. } = PERL.read(&words);
+            Edit { files, in_place, can_miss: can_miss && !words.iter().any(checks_at_end) }
         }
         "awk" => {
-            let in_place = words
-                .iter()
-                .any(|word| lists("inplace -iinplace --include=inplace", word.text()))
-                .then(String::new);
-            scripted(
-                words,
-                in_place,
-                "F v f file e source i include",
-                "f file e source",
-                &["exit 1", "exit(1)", "exit !"],
-            )
+            let asks_for_it = |word: &Word| lists("inplace -iinplace --include=inplace", word.text());
+            Edit { in_place: in_place_if(words.iter().any(asks_for_it)), ..AWK.read(words) }
         }
-        "grep" | "egrep" | "fgrep" | "rg" => {
-            let args = Args::parse(words, GREP_VALUES);
-            // Plain grep fails when nothing matches. Inverted, it succeeds.
-            Edit {
-                can_miss: args.has("v invert-match passthru"),
-                ..scripted(words, None, GREP_VALUES, "e regexp f file", &[])
-            }
-        }
+        // Plain grep fails when nothing matches. Inverted, it succeeds.
+        "grep" | "egrep" | "fgrep" | "rg" => Edit {
+            can_miss: Args::parse(words, GREP_VALUES).has("v invert-match passthru"),
+            ..GREP.read(words)
+        },
         "jq" | "yq" => {
-            let words: Vec<_> = words.iter().filter(|word| !lists("e eval", word.text())).cloned().collect();
-            let in_place = Args::parse(&words, "").has("i inplace in-place").then(String::new);
-            let files = Vec::from_iter(
-                Args::parse(&words, "").operands.iter().skip(1).last().map(|file| command.path(file)),
-            );
-            Edit { files, in_place, can_miss: false }
+            let args = Args::parse(words, "");
+            let after_filter = args.operands.iter().filter(|word| !lists("e eval", word.text())).skip(1);
+            let files = Vec::from_iter(after_filter.last().cloned());
+            Edit { files, in_place: in_place_if(args.has("i inplace in-place")), can_miss: false }
         }
         "sd" => {
             let args = Args::parse(words, "f flags n max-replacements");
-            let files = args.operands.iter().skip(2).map(|file| command.path(file)).collect();
-            Edit { files, in_place: (!args.has("p preview")).then(String::new), can_miss: true }
+            let files = args.operands.iter().skip(2).cloned().collect();
+            Edit { files, in_place: in_place_if(!args.has("p preview")), can_miss: true }
         }
         program @ ("ed" | "ex" | "vi" | "vim") => {
-            let files = Args::parse(words, "c p u S")
-                .operands
-                .into_iter()
-                .filter(|word| !word.text().starts_with('+') && word != "-");
+            let mut files = Args::parse(words, "c p u S").operands;
+            files.retain(|word| !word.text().starts_with('+') && word != "-");
             // ed exits 1 when a pattern misses.
-            Edit {
-                files: files.map(|file| command.path(&file)).collect(),
-                in_place: Some(String::new()),
-                can_miss: program != "ed",
-            }
+            Edit { files, in_place: in_place_if(true), can_miss: program != "ed" }
         }
+        powershell::REPLACE => Edit { files: Vec::new(), in_place: None, can_miss: true },
         _ => return None,
-    })
+    };
+    Some(Edit { files: edit.files.iter().map(|file| command.path(file)).collect(), ..edit })
+}
+
+/// The command line of a program that takes a script and then files.
+struct Scripted {
+    with_value: &'static str,
+    /// The options that give the script. Without one, it is the first operand.
+    script_options: &'static str,
+    /// What makes a script fail on a miss.
+    checks: &'static [&'static str],
+}
+
+const SED: Scripted = Scripted {
+    with_value: "e expression f file l",
+    script_options: "e expression f file",
+    checks: &["q1", "Q1", "q 1", "Q 1"],
+};
+const PERL: Scripted = Scripted {
+    with_value: "e E I M m F r",
+    script_options: "e E",
+    checks: &["or die", "|| die", "die unless", "exit 1", "exit(1)", "or abort", "or raise"],
+};
+const AWK: Scripted = Scripted {
+    with_value: "F v f file e source i include",
+    script_options: "f file e source",
+    checks: &["exit 1", "exit(1)", "exit !"],
+};
+const GREP: Scripted = Scripted { with_value: GREP_VALUES, script_options: "e regexp f file", checks: &[] };
+
+impl Scripted {
+    fn read(&self, words: &[Word]) -> Edit {
+        let args = Args::parse(words, self.with_value);
+        let (script, operands) = match args.operands.split_first() {
+            Some((script, rest)) if !args.has(self.script_options) => (script.to_string(), rest),
+            _ => (args.values(self.script_options).map(Word::to_string).collect(), &args.operands[..]),
+        };
+        let sets_variable = |text: &str| text.contains('=') && !text.contains('/');
+        let is_file = |word: &&Word| !matches!(word.text(), "" | "-") && !sets_variable(word.text());
+        let can_miss = !self.checks.iter().any(|check| ends_a_statement(&script, check));
+        Edit { files: operands.iter().filter(is_file).cloned().collect(), in_place: None, can_miss }
+    }
 }
 
 pub const GREP_VALUES: &str =
@@ -170,41 +169,4 @@ fn take_in_place(words: &[Word], with_value: &str, is_sed: bool) -> (Option<Stri
         }
     }
     (suffix, kept)
-}
-
-fn patch(command: &Command) -> Option<Vec<Effect>> {
-    let (content, folder, strip) = match command.program() {
-        "apply_patch" | "applypatch" => (
-            command.arguments().first().map_or(command.stdin.clone(), |text| vec![Piece::Text(text.clone())]),
-            None,
-            None,
-        ),
-        "patch" => {
-            let args = Args::parse(command.arguments(), "p strip i input d directory o output F r B z");
-            if args.has("dry-run C check") {
-                return Some(Vec::new());
-            }
-            if let Some(file) = args.value("o output").or(args.operands.first()) {
-                return Some(vec![Effect::Rewrite {
-                    target: command.path(file),
-                    by: "patch".into(),
-                    can_miss: false,
-                }]);
-            }
-            let content = args
-                .value("i input")
-                .map_or(command.stdin.clone(), |file| vec![Piece::File(command.path(file))]);
-            (
-                content,
-                args.value("d directory").cloned(),
-                args.value("p strip").and_then(|count| count.text().parse().ok()),
-            )
-        }
-        _ => return None,
-    };
-    Some(vec![Effect::Patch {
-        content,
-        folder: folder.map_or(command.cwd.clone(), |folder| command.path(&folder)),
-        strip,
-    }])
 }

@@ -1,6 +1,6 @@
 //! Programs that copy, move, delete or create files.
 
-use crate::{Args, Command, Content, Effect, Piece, Word};
+use crate::{Args, Command, Content, Effect, Piece, Word, lists};
 
 pub fn effects(command: &Command) -> Option<Vec<Effect>> {
     let args = |with_value| Args::parse(command.arguments(), with_value);
@@ -16,7 +16,7 @@ pub fn effects(command: &Command) -> Option<Vec<Effect>> {
     Some(match super::name_of(command) {
         "rm" => {
             let args = args("");
-            let recursive = args.has("r R") || args.has_start_of("recursive");
+            let recursive = args.has_flag("r R", "recursive");
             each(&args.operands, &|target| Effect::Remove { target, recursive })
         }
         "rimraf" => each(&args("").operands, &|target| Effect::Remove { target, recursive: true }),
@@ -30,7 +30,7 @@ pub fn effects(command: &Command) -> Option<Vec<Effect>> {
             let mut operands = command
                 .arguments()
                 .iter()
-                .filter(|word| !crate::lists("-R -v -f -h -c --recursive --", word.text()));
+                .filter(|word| !lists("-R -v -f -h -c --recursive --", word.text()));
             operands.next();
             each(&operands.cloned().collect::<Vec<_>>(), &|target| Effect::Touch { target })
         }
@@ -50,26 +50,22 @@ pub fn effects(command: &Command) -> Option<Vec<Effect>> {
                 overwrite(target, Vec::from_iter((!empties).then_some(Piece::Unknown)))
             })
         }
-        "dd" => saved_to(
-            command
-                .arguments()
-                .iter()
-                .find(|word| word.text().starts_with("of="))
-                .map(|word| word.after(3))
-                .as_ref(),
-        ),
+        "dd" => {
+            let output = command.arguments().iter().find(|word| word.text().starts_with("of="));
+            saved_to(output.map(|word| word.after("of=".len())).as_ref())
+        }
         "sort" => saved_to(args("o output k t S T").value("o output")),
         "install" if args("").has("d directory") => {
             each(&args("m o g").operands, &|target| Effect::MakeFolder { target })
         }
-        "cp" | "install" => transfers(command, &args("t target-directory S suffix m mode o g"), copy),
-        "mv" => transfers(command, &args("t target-directory S suffix"), rename),
+        "cp" | "install" => transfers(&command.cwd, &args("t target-directory S suffix m mode o g"), copy),
+        "mv" => transfers(&command.cwd, &args("t target-directory S suffix"), rename),
         "ln" => links(command, args("t target-directory S suffix")),
         "rsync" | "scp" => synchronise(command),
         "tar" => unpack_or_pack(command),
         "unzip" => {
             let args = args("d x P");
-            let folder = args.value("d").map_or(command.cwd.clone(), |folder| command.path(folder));
+            let folder = command.folder(args.value("d"));
             Vec::from_iter((!args.has("l t p v Z")).then(|| unpack(&folder)))
         }
         _ => return None,
@@ -93,22 +89,20 @@ pub fn rename(from: Word, to: Word, exactly_to: bool) -> Effect {
 }
 
 /// `SOURCE... DESTINATION`, as `cp` and `mv` take them. A destination that ends in `/` must be a folder.
-pub fn transfers(command: &Command, args: &Args, effect: fn(Word, Word, bool) -> Effect) -> Vec<Effect> {
+pub fn transfers(cwd: &Word, args: &Args, effect: fn(Word, Word, bool) -> Effect) -> Vec<Effect> {
     let (to, sources) = match (args.value("t target-directory"), args.operands.split_last()) {
-        (Some(folder), _) => (command.path(folder).with("/"), &args.operands[..]),
+        (Some(folder), _) => (cwd.join(folder).with("/"), &args.operands[..]),
         (None, Some((last, sources))) if sources.len() > 1 || last == "." => {
-            (command.path(last).with("/"), sources)
+            (cwd.join(last).with("/"), sources)
         }
-        (None, Some((last, sources))) => (command.path(last), sources),
+        (None, Some((last, sources))) => (cwd.join(last), sources),
         (None, None) => return Vec::new(),
     };
     // `cp -r src/. dest` copies what is in the folder.
     let is_content = |from: &Word| from == "." || from.text().ends_with("/.");
     sources
         .iter()
-        .map(|from| {
-            effect(command.path(from), to.clone(), args.has("T no-target-directory") || is_content(from))
-        })
+        .map(|from| effect(cwd.join(from), to.clone(), args.has("T no-target-directory") || is_content(from)))
         .collect()
 }
 
@@ -117,7 +111,7 @@ fn links(command: &Command, mut args: Args) -> Vec<Effect> {
         args.operands.push(Word::exact("."));
     }
     let mut effects =
-        transfers(command, &args, |source, at, exactly_at| Effect::Link { source, at, exactly_at });
+        transfers(&command.cwd, &args, |source, at, exactly_at| Effect::Link { source, at, exactly_at });
     for (effect, written) in effects.iter_mut().zip(&args.operands) {
         if let Effect::Link { source, exactly_at, at } = effect {
             *exactly_at |= args.has("n h no-dereference") && !at.text().ends_with('/');
@@ -172,9 +166,7 @@ fn unpack_or_pack(command: &Command) -> Vec<Effect> {
     }
     let args = Args::parse(&words, "f file C directory T X exclude");
     if args.has("x extract") && !args.has("O to-stdout") {
-        return vec![unpack(
-            &args.value("C directory").map_or(command.cwd.clone(), |folder| command.path(folder)),
-        )];
+        return vec![unpack(&command.folder(args.value("C directory")))];
     }
     let archive = args.value("f file").filter(|archive| args.has("c create") && *archive != "-");
     Vec::from_iter(archive.map(|archive| overwrite(command.path(archive), vec![Piece::Unknown])))

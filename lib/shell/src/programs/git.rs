@@ -1,75 +1,48 @@
 //! The git subcommands that name the files they change. Those that move the whole tree are not listed.
 
 use super::files::{rename, transfers};
-use crate::{Args, Command, Effect, Piece, Word};
-
-/// The subcommand with its arguments, as a command run in the folder that `-C` names.
-pub fn subcommand(command: &Command) -> Option<Command> {
-    if command.program() != "git" {
-        return None;
-    }
-    let (global, rest) = Args::leading(command.arguments(), "C c git-dir work-tree namespace");
-    let cwd = global.values("C").fold(command.cwd.clone(), |cwd, folder| cwd.enter(folder));
-    Some(Command { words: rest.into(), cwd, ..command.clone() })
-}
+use crate::{Command, Editor, Effect, GitCall, Piece, Word};
 
 pub fn effects(command: &Command) -> Option<Vec<Effect>> {
-    let git = subcommand(command)?;
-    let args = |with_value| Args::parse(git.arguments(), with_value);
+    let git = command.git()?;
     let restored = |paths: &[Word]| {
-        let rewrite = |path| Effect::Rewrite {
-            target: git.path(path),
-            by: format!("git {}", git.program()),
-            can_miss: false,
-        };
+        let rewrite = |path| Effect::Rewrite { target: git.path(path), by: Editor::Git, can_miss: false };
         paths.iter().map(rewrite).collect()
     };
     let made = |folder: Option<&Word>| {
         Vec::from_iter(folder.map(|folder| Effect::MakeFolder { target: git.path(folder) }))
     };
-    Some(match git.program() {
-        "mv" | "rm" if args("").has("n dry-run cached") => Vec::new(),
-        "mv" => transfers(&git, &args(""), rename),
+    Some(match git.verb {
+        "mv" | "rm" if git.args("").has("n dry-run cached") => Vec::new(),
+        "mv" => transfers(&git.folder, &git.args(""), rename),
         "rm" => {
-            let args = args("");
-            args.operands
-                .iter()
-                .map(|path| Effect::Remove { target: git.path(path), recursive: args.has("r") })
-                .collect()
+            let args = git.args("");
+            let removal = |path| Effect::Remove { target: git.path(path), recursive: args.has("r") };
+            args.operands.iter().map(removal).collect()
         }
-        "checkout" | "stash" => {
-            let operands = args("b B m message orphan").operands;
-            // Without `--`, what follows a revision is a path, and so is a lone name that reads like a file's.
-            let paths = match (git.arguments().splitn(2, |word| word == "--").nth(1), &operands[..]) {
-                (Some(paths), _) => paths,
-                _ if git.program() == "stash" => &[],
-                (None, [only]) if names_a_file(only) && !args("").has("b B t track") => &operands,
-                (None, operands) => operands.get(1..).unwrap_or_default(),
-            };
-            restored(paths)
-        }
+        "stash" => restored(git.after_dashes().unwrap_or_default()),
+        "checkout" => restored(&checked_out(&git)),
         "restore" => {
-            let args = args("s source");
+            let args = git.args("s source");
             restored(if args.has("S staged") && !args.has("W worktree") { &[] } else { &args.operands })
         }
-        "apply" => {
-            let args = args("p directory exclude include whitespace");
-            let files =
-                args.operands.iter().filter(|file| *file != "-").map(|file| Piece::File(git.path(file)));
-            let content = Some(files.collect::<Vec<_>>())
-                .filter(|files| !files.is_empty())
-                .unwrap_or(git.stdin.clone());
-            let strip = args.value("p").map_or(Some(1), |count| count.text().parse().ok());
-            let applies = !args.has("check stat numstat summary cached") || args.has("apply");
-            Vec::from_iter(applies.then(|| Effect::Patch { content, folder: git.cwd.clone(), strip }))
-        }
-        "init" => made(args("b initial-branch template").operands.first()),
-        "clone" => made(args("b branch depth o origin c config filter reference j jobs").operands.get(1)),
-        "worktree" => {
-            made(args("b B reason").operands.split_first().filter(|(verb, _)| *verb == "add")?.1.first())
-        }
+        "apply" => Vec::from_iter(patch(&git, &command.stdin)),
+        "init" => made(git.args("b initial-branch template").operands.first()),
+        "clone" => made(clone_folder(&git).as_ref()),
+        "worktree" if git.is("worktree", "add") => made(git.args("b B reason").operands.get(1)),
         _ => Vec::new(),
     })
+}
+
+/// Without `--`, what follows a revision is a path, and so is a lone name that reads like a file's.
+fn checked_out(git: &GitCall) -> Vec<Word> {
+    let args = git.args("b B orphan");
+    let paths = match (git.after_dashes(), &args.operands[..]) {
+        (Some(paths), _) => paths,
+        (None, paths @ [only]) if names_a_file(only) && !args.has("b B t track orphan") => paths,
+        (None, operands) => operands.get(1..).unwrap_or_default(),
+    };
+    paths.into()
 }
 
 /// `src/app.js` does, and `release/1.2` does not.
@@ -79,4 +52,24 @@ fn names_a_file(word: &Word) -> bool {
         || (extension.starts_with(char::is_alphabetic)
             && extension != "x"
             && extension.chars().all(char::is_alphanumeric))
+}
+
+fn patch(git: &GitCall, stdin: &[Piece]) -> Option<Effect> {
+    let args = git.args("p directory exclude include whitespace");
+    let files = args.operands.iter().filter(|file| *file != "-");
+    let files: Vec<_> = files.map(|file| Piece::File(git.path(file))).collect();
+    let content = if files.is_empty() { stdin.into() } else { files };
+    let strip = args.value("p").map_or(Some(1), |count| count.text().parse().ok());
+    let applies = !args.has("check stat numstat summary cached") || args.has("apply");
+    applies.then(|| Effect::Patch { content, folder: git.folder.clone(), strip })
+}
+
+/// With no folder given, a clone is named after its repository.
+fn clone_folder(git: &GitCall) -> Option<Word> {
+    let args = git.args("b branch depth o origin c config filter reference j jobs");
+    let named_after = |url: &Word| {
+        let name = url.known()?.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next()?;
+        Some(Word::exact(name))
+    };
+    args.operands.get(1).cloned().or_else(|| named_after(args.operands.first()?))
 }

@@ -2,18 +2,28 @@
 
 mod editors;
 mod files;
-pub mod find;
+pub mod finders;
 mod formatters;
 mod git;
 mod outputs;
+mod patches;
 mod printers;
+mod scaffolders;
 
 use crate::{Command, Effect};
 pub use printers::printed_by;
 
 /// A program that is not known here has no effects that a guard can see.
 pub fn effects_of(command: &Command) -> Vec<Effect> {
-    let families = [files::effects, editors::effects, git::effects, formatters::effects, outputs::effects];
+    let families = [
+        files::effects,
+        editors::effects,
+        patches::effects,
+        git::effects,
+        formatters::effects,
+        outputs::effects,
+        scaffolders::effects,
+    ];
     let effects = families.iter().find_map(|effects| effects(command));
     let asks_for_help = || command.arguments().iter().any(|word| word == "--help" || word == "--version");
     effects.filter(|_| !asks_for_help()).unwrap_or_default()

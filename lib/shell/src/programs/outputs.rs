@@ -59,7 +59,7 @@ fn remote_name(url: &Word) -> Word {
 }
 
 fn downloads(command: &Command, folder: Option<&Word>, files: impl IntoIterator<Item = Word>) -> Vec<Effect> {
-    let folder = folder.map_or(command.cwd.clone(), |folder| command.path(folder));
+    let folder = command.folder(folder);
     let save =
         |file| Effect::Write { target: folder.join(&file), append: false, content: vec![Piece::Unknown] };
     files.into_iter().filter(|file| is_file(&file)).map(save).collect()

@@ -1,8 +1,8 @@
 //! What a program prints, where that can be told without running it.
 
-use super::{editors, git};
+use super::editors;
 use crate::syntax::unescape_c;
-use crate::{Args, Certainty, Command, Content, Piece, Word, lists};
+use crate::{Args, Command, Content, Editor, Piece, Word, lists};
 
 const SILENT: &str = "true false : test [ exit return sleep wait mkdir touch rm cp mv ln chmod sponge";
 /// Filters that pass on some of their lines unchanged, with their options that take a value.
@@ -19,7 +19,8 @@ pub fn printed_by(command: &Command, root: &Word, serial: usize, temp: &Word) ->
         "echo" => Some(echo(words)),
         "printf" => printf(words).map(|text| vec![Piece::Text(text)]),
         "tee" => Some(command.stdin.clone()),
-        "cat" if words.iter().all(|word| !word.text().starts_with('-') || word == "-") => {
+        "cat" if words.iter().all(|word| !word.text().starts_with('-') || lists("- --", word.text())) => {
+            let words = Args::parse(words, "").operands;
             let read = |file: &Word| {
                 if file == "-" { command.stdin.clone() } else { vec![Piece::File(command.path(file))] }
             };
@@ -27,13 +28,7 @@ pub fn printed_by(command: &Command, root: &Word, serial: usize, temp: &Word) ->
         }
         "pwd" => Some(line(command.cwd.clone())),
         "realpath" | "readlink" => operand().map(|path| line(command.path(&path))),
-        "dirname" => operand().as_ref().and_then(Word::known).map(|path| {
-            line(Word::exact(
-                path.trim_end_matches('/')
-                    .rsplit_once('/')
-                    .map_or(".", |split| if split.0.is_empty() { "/" } else { split.0 }),
-            ))
-        }),
+        "dirname" => operand().as_ref().and_then(Word::known).map(|path| line(Word::exact(dirname(path)))),
         "basename" if words.len() == 1 => {
             words[0].known().map(|path| line(Word::exact(Word::exact(path.trim_end_matches('/')).program())))
         }
@@ -48,16 +43,22 @@ pub fn printed_by(command: &Command, root: &Word, serial: usize, temp: &Word) ->
     printed.unwrap_or_else(|| vec![Piece::Unknown])
 }
 
+fn dirname(path: &str) -> &str {
+    match path.trim_end_matches('/').rsplit_once('/') {
+        Some(("", _)) => "/",
+        Some((folder, _)) => folder,
+        None => ".",
+    }
+}
+
 fn echo(words: &[Word]) -> Content {
     let is_option = |word: &&Word| lists("-n -e -E -ne -en", word.text());
     let (options, words) = words.split_at(words.iter().take_while(is_option).count());
     let has = |letter| options.iter().any(|option| option.text().contains(letter));
-    let space = Word::exact(" ");
     let shown = |word: &Word| {
         word.known().filter(|_| has('e')).map_or(word.clone(), |text| Word::exact(&unescape_c(text)))
     };
-    let text =
-        Word::concat(&words.iter().flat_map(|word| [space.clone(), shown(word)]).skip(1).collect::<Vec<_>>());
+    let text = Word::spaced(&words.iter().map(shown).collect::<Vec<_>>());
     vec![Piece::Text(if has('n') { text } else { text.with("\n") })]
 }
 
@@ -127,51 +128,48 @@ fn listed_names(command: &Command) -> Option<Vec<Word>> {
             let pattern = if let [only] = &included[..] { only } else { "*" };
             args.has("l files-with-matches files-without-match files").then(|| below(places, pattern))
         }
-        "fd" | "fdfind" => Some(below(
-            Args::parse(command.arguments(), "e extension t type E exclude d")
-                .operands
-                .get(1..)
-                .unwrap_or_default(),
-            "*",
-        )),
         "ls" => Some(Args::parse(command.arguments(), "").operands)
             .filter(|all| !all.is_empty() && all.iter().all(Word::is_pattern)),
         _ => {
-            let git = git::subcommand(command)?;
-            let lists_files =
-                git.program() == "ls-files" || Args::parse(git.arguments(), "").has("l name-only");
-            lists_files.then(|| vec![Word::new("**/*", Certainty::Among)])
+            let git = command.git()?;
+            let args = git.args("x exclude");
+            let pathspecs = match git.verb {
+                "ls-files" => &args.operands[..],
+                _ if args.has("l name-only") => git.after_dashes().unwrap_or_default(),
+                _ => return None,
+            };
+            // Git's `*` crosses folders. Any other pathspec only narrows what is listed.
+            let is_name = |glob: &&str| glob.starts_with('*') && !glob.contains('/');
+            let name = if let [only] = pathspecs { only.known().filter(is_name) } else { None };
+            Some(below(&[], name.unwrap_or("*")))
         }
     }
 }
 
 /// Output made from files or stdin.
 fn filtered(command: &Command) -> Option<Content> {
-    let by = super::name_of(command);
-    let selector = SELECTORS.iter().find(|(name, _)| *name == by);
+    let program = super::name_of(command);
+    let selector = SELECTORS.iter().find(|(name, _)| *name == program);
     let (files, can_miss) = match (editors::edit(command), selector) {
         (Some(edit), _) if edit.in_place.is_some() => return Some(Content::new()),
         (Some(edit), _) => (edit.files, edit.can_miss),
-        (None, Some((_, with_value))) => (
-            Args::parse(command.arguments(), with_value)
-                .operands
-                .iter()
-                .map(|file| command.path(file))
-                .collect(),
-            false,
-        ),
-        (None, None) if lists("tr cut cat expand iconv envsubst", by) => (Vec::new(), false),
+        (None, Some((_, with_value))) => {
+            let files = Args::parse(command.arguments(), with_value).operands;
+            (files.iter().map(|file| command.path(file)).collect(), false)
+        }
+        (None, None) if lists("tr cut cat expand iconv envsubst", program) => (Vec::new(), false),
         (None, None) => return None,
     };
+    let by = Editor::Named(program.into());
     if !files.is_empty() {
-        return Some(vec![Piece::Filtered { by: by.into(), inputs: files, can_miss }]);
+        return Some(vec![Piece::Filtered { by, inputs: files, can_miss }]);
     }
     let name =
         |piece: &Piece| if let Piece::Names(names) = piece { Some(Piece::Names(names.some())) } else { None };
     if let Some(names) =
         command.stdin.iter().map(name).collect::<Option<Content>>().filter(|names| !names.is_empty())
     {
-        return (selector.is_some() || lists("grep egrep rg tr", by)).then_some(names);
+        return (selector.is_some() || lists("grep egrep rg tr", program)).then_some(names);
     }
-    Some(vec![Piece::filtered(by, can_miss, &command.stdin)])
+    Some(vec![Piece::filtered(&by, can_miss, &command.stdin)])
 }

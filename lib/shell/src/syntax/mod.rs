@@ -5,121 +5,15 @@
 
 mod heredoc;
 mod statements;
+mod tree;
 mod words;
 
-use std::cell::OnceCell;
-use std::rc::Rc;
-
 use crate::{Limit, MOST_LEVELS};
+pub use tree::*;
 pub use words::unescape_c;
 
-pub type List = Vec<Chain>;
-
-/// Pipelines joined by `&&` and `||`.
-#[derive(Debug)]
-pub struct Chain {
-    pub pipelines: Vec<Pipeline>,
-    pub background: bool,
-}
-
-#[derive(Debug)]
-pub struct Pipeline {
-    /// It follows `||`.
-    pub is_fallback: bool,
-    pub negated: bool,
-    pub stages: Vec<Statement>,
-}
-
-#[derive(Debug)]
-pub struct Statement {
-    pub kind: Kind,
-    pub redirects: Vec<Redirect>,
-}
-
-#[derive(Debug)]
-pub enum Kind {
-    Simple {
-        assignments: Vec<Assignment>,
-        words: Vec<Parts>,
-    },
-    Group(List),
-    Subshell(List),
-    /// `if` and `case`: of the `branches`, any one may run after the `tests`.
-    Choice {
-        tests: List,
-        branches: Vec<List>,
-    },
-    While {
-        condition: List,
-        body: List,
-    },
-    /// Without `items`, it runs over the arguments.
-    For {
-        variable: String,
-        items: Option<Vec<Parts>>,
-        body: List,
-    },
-    Function {
-        name: String,
-        body: Rc<Statement>,
-    },
-    /// `[[ ]]` and `(( ))`, in which only substitutions run.
-    Test(Parts),
-}
-
-#[derive(Debug)]
-pub struct Assignment {
-    pub name: String,
-    pub append: bool,
-    pub is_array: bool,
-    pub values: Vec<Parts>,
-}
-
-#[derive(Debug)]
-pub enum Redirect {
-    Input(Parts),
-    /// A heredoc's body comes later in the text than its operator.
-    Text(Rc<OnceCell<Parts>>),
-    Output {
-        target: Parts,
-        append: bool,
-        is_stdout: bool,
-    },
-    /// `>&2`: stdout no longer reaches the pipe.
-    StdoutElsewhere,
-}
-
-/// One word as it was written.
-pub type Parts = Vec<Part>;
-
-#[derive(Debug)]
-pub enum Part {
-    Bare(String),
-    Quoted(String),
-    Expansion(Box<Expansion>),
-}
-
-#[derive(Debug)]
-pub struct Expansion {
-    pub source: String,
-    pub quoted: bool,
-    pub kind: Expands,
-}
-
-#[derive(Debug)]
-pub enum Expands {
-    /// `${name[index]OPERAND}`, where the operand opens with its operator, as in `:-default`.
-    Parameter {
-        name: String,
-        index: Option<String>,
-        operand: Parts,
-    },
-    Command(List),
-    /// `<( )` and `>( )`.
-    Process(List),
-    /// Arithmetic and extended globs: the value is unknown, and substitutions inside still run.
-    Opaque(Parts),
-}
+/// The builtins whose arguments may be assignments.
+pub const DECLARERS: &str = "export declare local readonly typeset";
 
 /// Parses `text`, which is already `depth` levels down. The flag says whether all of it made sense.
 pub fn parse(text: &str, depth: usize) -> Result<(List, bool), Limit> {

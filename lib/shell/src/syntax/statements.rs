@@ -4,13 +4,12 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{
-    Assignment, Chain, Kind, List, Parser, Part, Parts, Pipeline, Redirect, Statement, ends_word,
-    is_name_byte,
+    Assignment, Chain, DECLARERS, Kind, List, Parser, Part, Parts, Pipeline, Redirect, Statement, bare,
+    ends_word, is_name_byte,
 };
 use crate::{Limit, MOST_COMMANDS, lists};
 
 const CLOSERS: &str = "then do done fi elif else esac }";
-const DECLARERS: &str = "export declare local readonly typeset";
 
 impl<'t> Parser<'t> {
     pub(super) fn program(&mut self) -> Result<List, Limit> {
@@ -172,9 +171,7 @@ impl<'t> Parser<'t> {
             branches.push(self.list()?);
             let _ = self.eat(";;&") || self.eat(";;") || self.eat(";&");
         }
-        let stages = vec![Statement { kind: Kind::Test(tested), redirects: Vec::new() }];
-        let pipelines = vec![Pipeline { is_fallback: false, negated: false, stages }];
-        Ok(Kind::Choice { tests: vec![Chain { pipelines, background: false }], branches })
+        Ok(Kind::Choice { tests: vec![Chain::of(vec![Kind::Test(tested).into()])], branches })
     }
 
     fn for_loop(&mut self) -> Result<Kind, Limit> {
@@ -290,7 +287,8 @@ impl<'t> Parser<'t> {
         self.understood &= self.at_word();
         let mut target = self.word()?;
         let is_stdout = matches!(descriptor, "" | "1") && operator != "<>";
-        let is_descriptor = matches!(&target[..], [Part::Bare(text)] if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'));
+        let is_descriptor =
+            bare(&target).is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'));
         redirects.extend(match operator {
             "<<" | "<<-" => Some(Redirect::Text(self.heredoc(&target, operator == "<<-"))),
             "<<<" => {

@@ -1,6 +1,6 @@
 //! Words: quotes, escapes, parameters and substitutions.
 
-use super::{Expands, Expansion, List, Parser, Part, Parts, ends_word, is_name_byte};
+use super::{Expands, List, Parser, Part, Parts, ends_word, is_name_byte};
 use crate::Limit;
 
 /// What ends a run of parts, which also decides what is special inside it.
@@ -189,13 +189,7 @@ impl Parser<'_> {
     }
 
     fn expansion(&self, start: usize, quoted: bool, kind: Expands) -> Part {
-        // Enough to recognise it by, and nested ones must not each copy all that they hold.
-        let source = &self.text[start..self.at];
-        Part::Expansion(Box::new(Expansion {
-            source: source[..source.floor_char_boundary(200)].into(),
-            quoted,
-            kind,
-        }))
+        Part::expansion(&self.text[start..self.at], quoted, kind)
     }
 }
 

@@ -1,8 +1,7 @@
 //! Assignments, and the builtins that change the shell itself.
 
-use super::expand::spaced;
 use super::{Frame, Walked, Walker};
-use crate::syntax::{Assignment, Parts};
+use crate::syntax::{Assignment, DECLARERS, Parts};
 use crate::{Args, Content, Limit, Piece, Word, lists};
 
 /// `pushd` keeps its stack in a variable that no script can name, so that subshells undo it too.
@@ -12,7 +11,7 @@ impl Walker {
     pub(super) fn simple(&mut self, assignments: &[Assignment], words: &[Parts], frame: &Frame) -> Walked {
         let words = self.fields(words, frame)?;
         let program = words.first().map_or("", Word::text);
-        if words.is_empty() || lists("export declare local readonly typeset", program) {
+        if words.is_empty() || lists(DECLARERS, program) {
             let exports = program == "export" || words.iter().any(|word| word == "-x");
             for assignment in assignments {
                 let value = self.assigned(assignment, frame)?;
@@ -28,7 +27,7 @@ impl Walker {
         }
         let exported = self.scope.shell.exported.clone();
         for assignment in assignments {
-            let value = spaced(&self.assigned(assignment, frame)?);
+            let value = Word::spaced(&self.assigned(assignment, frame)?);
             self.scope.export(&assignment.name, value);
         }
         let printed = self.invoke(&words, frame);

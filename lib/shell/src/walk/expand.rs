@@ -1,12 +1,10 @@
 //! A word as written → the words that a program gets: braces, `~`, parameters, substitutions, splitting.
 
+use super::braces::{MOST_ALTERNATIVES, alternatives};
 use super::streams::Split;
 use super::{Frame, Walker};
 use crate::syntax::{Expands, Expansion, Part, Parts};
-use crate::{Certainty, Limit, Word};
-
-/// `{1..1000000}` is one unknown word rather than a million known ones.
-const MOST_ALTERNATIVES: usize = 256;
+use crate::{Certainty, Limit, Piece, Word};
 
 impl Walker {
     pub(super) fn fields(&mut self, words: &[Parts], frame: &Frame) -> Result<Vec<Word>, Limit> {
@@ -51,7 +49,9 @@ impl Walker {
             match part {
                 Part::Bare(text) if index == 0 => segments.push(self.with_home(text, Word::exact)),
                 Part::Bare(text) | Part::Quoted(text) => segments.push(Word::exact(text)),
-                Part::Expansion(expansion) => segments.push(spaced(&self.expand(expansion, false, frame)?)),
+                Part::Expansion(expansion) => {
+                    segments.push(Word::spaced(&self.expand(expansion, false, frame)?))
+                }
             }
         }
         self.count_words(&segments, 1)?;
@@ -84,10 +84,16 @@ impl Walker {
         let values = match &expansion.kind {
             Expands::Parameter { name, index, operand } => {
                 let operand = self.nested(|walker| walker.scalar(operand, frame))?;
-                self.parameter(name, index.as_deref(), &spaced(&operand))
+                let operand = Word::spaced(&operand);
+                if operand.text().starts_with('/') {
+                    let value = Piece::Text(self.scope.word(name));
+                    self.capture(&expansion.source, &[value], true);
+                }
+                self.parameter(name, index.as_deref(), &operand)
             }
             Expands::Command(list) => {
                 let printed = self.nested(|walker| walker.subshell(|walker| walker.list(list, frame)))?;
+                self.capture(&expansion.source, &printed, false);
                 self.known_items(&printed, Split::Whole)
             }
             Expands::Process(list) => {
@@ -172,11 +178,6 @@ fn joined(segments: &[Word], parts: &[Part]) -> Word {
     if word.is_pattern() && segments.len() > 1 && !has_own_wildcard { word.some() } else { word }
 }
 
-pub(super) fn spaced(words: &[Word]) -> Word {
-    let space = Word::exact(" ");
-    Word::concat(&words.iter().flat_map(|word| [&space, word]).skip(1).cloned().collect::<Vec<_>>())
-}
-
 fn split(value: &Word) -> Vec<Word> {
     match value.known() {
         Some(text) => text.split_ascii_whitespace().map(Word::bare).collect(),
@@ -197,57 +198,4 @@ fn with_each(reading: Vec<Vec<Word>>, choices: &[Word]) -> impl Iterator<Item = 
         continue_with(&mut reading, std::slice::from_ref(choice));
         reading
     })
-}
-
-/// What `a{b,c}` and `{1..3}` stand for, or `None` if that is more than `most` texts.
-fn alternatives(text: &str, most: usize) -> Option<Vec<String>> {
-    let Some((open, close, choices)) = first_braces(text) else { return Some(vec![text.into()]) };
-    if text.len() > 1024 || choices.len() > most {
-        return None;
-    }
-    let mut texts = Vec::new();
-    for choice in &choices {
-        texts.extend(alternatives(
-            &format!("{}{choice}{}", &text[..open], &text[close + 1..]),
-            most / choices.len(),
-        )?);
-    }
-    Some(texts)
-}
-
-/// The first pair of braces to close that holds a list or a range. Inner pairs thus come first.
-fn first_braces(text: &str) -> Option<(usize, usize, Vec<String>)> {
-    let mut opens = Vec::new();
-    for (at, byte) in text.bytes().enumerate() {
-        match byte {
-            b'{' => opens.push(at),
-            b'}' => {
-                let Some(open) = opens.pop() else { continue };
-                let inner = &text[open + 1..at];
-                if inner.len() > 1024 || inner.contains(',') {
-                    return Some((open, at, inner.split(',').map(String::from).collect()));
-                }
-                if let Some(choices) = range(inner) {
-                    return Some((open, at, choices));
-                }
-            }
-            _ => {}
-        }
-    }
-    None
-}
-
-fn range(text: &str) -> Option<Vec<String>> {
-    let (first, last) = text.split_once("..")?;
-    if let (Ok(from), Ok(to)) = (first.parse::<u32>(), last.parse::<u32>()) {
-        let width = if first.starts_with('0') { first.len() } else { 0 };
-        return Some(
-            (from.min(to)..=from.max(to))
-                .take(MOST_ALTERNATIVES + 1)
-                .map(|n| format!("{n:0width$}"))
-                .collect(),
-        );
-    }
-    let (from, to) = (first.parse::<char>().ok()?, last.parse::<char>().ok()?);
-    (from.is_ascii() && to.is_ascii()).then(|| (from.min(to)..=from.max(to)).map(String::from).collect())
 }

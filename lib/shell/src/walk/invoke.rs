@@ -1,16 +1,11 @@
-//! Running one command, down into whatever it runs in turn: wrappers, shells, `xargs`, inline scripts.
+//! Running one command, down into whatever it runs in turn: wrappers, shells, inline scripts.
 
-use super::expand::spaced;
-use super::streams::Split;
 use super::wrappers::{self, Wrapped};
 use super::{Frame, Language, Walked, Walker};
 use crate::command::text_of;
 use crate::inline::{self, Step};
-use crate::programs::{self, find};
+use crate::programs;
 use crate::{Args, Command, Content, Effect, Piece, Word, lists};
-
-/// Carries `{}` into `sh -c '... {}'`, so that a pattern standing for many files stays one.
-const ITEM: &str = "_each";
 
 impl Walker {
     pub(super) fn invoke(&mut self, words: &[Word], frame: &Frame) -> Walked {
@@ -37,7 +32,9 @@ impl Walker {
         }
         let (program, frame) = (first.program(), &frame.inside(first.program()));
         match program {
-            "eval" => self.nested(|walker| walker.shell_text(&spaced(arguments), Language::Bash, frame)),
+            "eval" => {
+                self.nested(|walker| walker.shell_text(&Word::spaced(arguments), Language::Bash, frame))
+            }
             "source" | "." => {
                 self.nested(|walker| walker.script_file(command, arguments.first(), Language::Bash, frame))
             }
@@ -46,11 +43,11 @@ impl Walker {
             }
             "pwsh" | "powershell" => self.child(|walker| walker.powershell(command, frame)),
             "watch" => {
-                let text = spaced(Args::leading(arguments, "n interval").1);
+                let text = Word::spaced(Args::leading(arguments, "n interval").1);
                 self.child(|walker| walker.shell_text(&text, Language::Bash, frame))
             }
             "xargs" | "parallel" => self.child(|walker| walker.for_each_input(arguments, frame)),
-            "find" => self.child(|walker| walker.find(command, frame)),
+            "find" | "fd" | "fdfind" => self.child(|walker| walker.find(command, frame)),
             _ => self.program(command, frame),
         }
     }
@@ -97,7 +94,7 @@ impl Walker {
         self.export_all(&wrapped.assignments);
         let walked = match (wrapped.name, wrapped.command) {
             ("ssh", []) => self.invoke(&[Word::exact("sh")], frame),
-            ("ssh", words) => self.script(&spaced(words).literal(), Language::Bash, frame),
+            ("ssh", words) => self.script(&Word::spaced(words).literal(), Language::Bash, frame),
             (_, words) => self.invoke(words, frame),
         };
         self.written = written;
@@ -140,7 +137,7 @@ impl Walker {
         match arguments.iter().position(|word| is_option(word, "-command") || is_option(word, "-file")) {
             Some(at) if is_option(&arguments[at], "-command") => {
                 self.commands.push(command);
-                self.shell_text(&spaced(&arguments[at + 1..]), Language::PowerShell, frame)
+                self.shell_text(&Word::spaced(&arguments[at + 1..]), Language::PowerShell, frame)
             }
             _ => {
                 let file = arguments.iter().find(|word| word.text().to_lowercase().ends_with(".ps1"));
@@ -173,66 +170,6 @@ impl Walker {
         let printed = self.script(&text, language, &Frame { stdin, ..frame.clone() });
         self.written.extend(held);
         printed
-    }
-
-    fn for_each_input(&mut self, arguments: &[Word], frame: &Frame) -> Walked {
-        let (options, rest) =
-            Args::leading(arguments, "I J n max-args P max-procs L s d delimiter E a arg-file j jobs");
-        let mut sections = rest.split(|word| word == ":::");
-        let (template, listed) =
-            (sections.next().unwrap_or_default(), sections.flatten().cloned().collect::<Vec<_>>());
-        let placeholder = options.value("I J replace").map_or("{}", Word::text);
-        let has_placeholder = template.iter().any(|word| word.text().contains(placeholder));
-        let split =
-            if has_placeholder || options.has("0 null d delimiter") { Split::Lines } else { Split::Blanks };
-        let stdin = if options.has("a arg-file") { &[Piece::Unknown][..] } else { &frame.stdin };
-        let items = if listed.is_empty() { self.items_in(stdin, split) } else { listed };
-        let frame = &Frame { stdin: Content::new(), ..frame.clone() };
-        match template {
-            [] => Ok(vec![Piece::Unknown]),
-            _ if has_placeholder => self.with_each(template, placeholder, &items, frame),
-            _ if options.has("n max-args L") => {
-                self.with_each(&[template, &[Word::exact("{}")]].concat(), "{}", &items, frame)
-            }
-            _ => self.invoke(&[template, &items].concat(), frame),
-        }
-    }
-
-    fn find(&mut self, command: Command, frame: &Frame) -> Walked {
-        let search = find::read(command.arguments());
-        let removals = search.removals(&command);
-        self.record(command, removals);
-        for template in &search.commands {
-            self.with_each(template, "{}", &search.found, frame)?;
-        }
-        Ok(if search.commands.is_empty() {
-            search.found.into_iter().map(Piece::Names).collect()
-        } else {
-            vec![Piece::Unknown]
-        })
-    }
-
-    fn with_each(&mut self, template: &[Word], placeholder: &str, items: &[Word], frame: &Frame) -> Walked {
-        let frame = &Frame { in_loop: true, ..frame.clone() };
-        self.unroll(items, |walker, item| {
-            walker.count_step()?;
-            let mut words: Vec<Word> = Vec::new();
-            for word in template {
-                let is_script = words.last().is_some_and(|option| lists("-c -lc -ec", option.text()));
-                let stand_in = if is_script { Word::exact(&format!("${{{ITEM}}}")) } else { item.clone() };
-                words.push(if placeholder.is_empty() {
-                    word.clone()
-                } else {
-                    word.replace(placeholder, &stand_in)
-                });
-            }
-            walker.scope.export(ITEM, item.clone());
-            match &words[..] {
-                // GNU parallel takes a whole line of shell.
-                [line] if line.text().contains(' ') => walker.script(&line.literal(), Language::Bash, frame),
-                _ => walker.invoke(&words, frame),
-            }
-        })
     }
 
     fn program(&mut self, command: Command, frame: &Frame) -> Walked {

@@ -1,7 +1,9 @@
 //! Follows a syntax tree as the shell would, keeping track of the directory, variables and streams.
 
+mod braces;
 mod builtins;
 mod expand;
+mod feeders;
 mod invoke;
 mod scope;
 mod streams;
@@ -10,7 +12,7 @@ mod wrappers;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::syntax::{self, Chain, Kind, Part, Parts, Pipeline, Statement};
+use crate::syntax::{self, Chain, Kind, Pipeline, Statement, bare};
 use crate::{
     Command, Content, Limit, MOST_BYTES, MOST_COMMANDS, MOST_LEVELS, Piece, Script, Start, Word, powershell,
 };
@@ -37,6 +39,7 @@ pub fn read(text: &str, start: Start, language: Language) -> Result<Script, Limi
         functions: BTreeMap::new(),
         traps: Vec::new(),
         written: BTreeMap::new(),
+        captured: BTreeMap::new(),
         commands: Vec::new(),
         understood: true,
         depth: 0,
@@ -60,6 +63,8 @@ struct Walker {
     traps: Vec<Word>,
     /// What this line has put in files so far, by path.
     written: BTreeMap<String, Content>,
+    /// The unknown words that hold a file's text, such as `$(sed s/a/b/ f)`, by how they are written.
+    captured: BTreeMap<String, Piece>,
     commands: Vec<Command>,
     understood: bool,
     depth: usize,
@@ -323,10 +328,6 @@ impl Walker {
             effects: Vec::new(),
         }
     }
-}
-
-fn bare(word: &Parts) -> Option<&str> {
-    if let [Part::Bare(text)] = &word[..] { Some(text) } else { None }
 }
 
 /// `exit 1`, alone or at the end of a group.

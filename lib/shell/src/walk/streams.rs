@@ -2,7 +2,7 @@
 
 use super::{Frame, Walked, Walker};
 use crate::syntax::Redirect;
-use crate::{Certainty, Command, Content, Effect, Limit, Piece, Word};
+use crate::{Certainty, Command, Content, Editor, Effect, Limit, Piece, Word};
 
 /// Longer output is simply unknown, so that handing it down a pipeline stays cheap.
 const MOST_PIECES: usize = 400;
@@ -125,12 +125,23 @@ impl Walker {
         rewrite
     }
 
+    /// Notes which files the expansion written as `source` was made from, so that printing it carries them on.
+    pub(super) fn capture(&mut self, source: &str, content: &[Piece], can_miss: bool) {
+        let piece = Piece::filtered(&Editor::Named(source.into()), can_miss, &self.opened(content));
+        match &piece {
+            Piece::Filtered { inputs, .. } if !inputs.is_empty() => {
+                self.captured.insert(source.into(), piece)
+            }
+            _ => self.captured.remove(source),
+        };
+    }
+
     /// What a file holds, as far as this line knows.
     pub(super) fn held_in(&self, file: &Word) -> Content {
         self.written.get(file.text()).cloned().unwrap_or_else(|| vec![Piece::File(file.clone())])
     }
 
-    /// The content with each file that this line wrote replaced by what it put there.
+    /// The content with each file that this line wrote, and each word that it captured, replaced by what that holds.
     pub(super) fn opened(&self, content: &[Piece]) -> Content {
         let mut opened = Content::new();
         for piece in content {
@@ -139,6 +150,9 @@ impl Walker {
                 Piece::Filtered { by, inputs, can_miss } => {
                     let sources = inputs.iter().flat_map(|input| self.held_in(input)).collect::<Content>();
                     vec![Piece::filtered(by, *can_miss, &sources)]
+                }
+                Piece::Text(word) if word.known().is_none() => {
+                    vec![self.captured.get(word.text().trim_end()).unwrap_or(piece).clone()]
                 }
                 other => vec![other.clone()],
             };
@@ -188,5 +202,6 @@ fn rewrite_of(target: &Word, content: &[Piece]) -> Option<Effect> {
         Piece::Filtered { by, inputs, can_miss } if inputs.contains(target) => Some((*can_miss, by)),
         _ => None,
     });
-    rewrites.max().map(|(can_miss, by)| Effect::Rewrite { target: target.clone(), by: by.clone(), can_miss })
+    let (can_miss, by) = rewrites.max_by_key(|(can_miss, _)| *can_miss)?;
+    Some(Effect::Rewrite { target: target.clone(), by: by.clone(), can_miss })
 }

@@ -6,19 +6,19 @@
 use anyhow::Result;
 use git::Git;
 use project::{Class, lists};
-use shell::Word;
+use shell::{GitCall, Word};
 
 use crate::danger::Danger;
-use crate::git_call::{GitCall, git_in, has_flag, top_of};
 use crate::line::Step;
 use crate::loss::{self, Work};
+use crate::repository::{folder_on_disk, git_call, git_in, top_of};
 
 const CODE: &str = "git-history";
 
 pub fn judge(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     let args = git.args("");
     let deletes_branch = git.verb == "branch"
-        && (args.has("D") || (has_flag(&args, "d", "delete") && has_flag(&args, "f", "force")));
+        && (args.has("D") || (args.has_flag("d", "delete") && args.has_flag("f", "force")));
     if !deletes_branch && !git.is("stash", "clear drop") && !git.is("reflog", "expire") {
         return Ok(None);
     }
@@ -37,12 +37,12 @@ pub fn judge(step: Step, git: &GitCall) -> Result<Option<Danger>> {
             Danger::new(CODE, "git reflog expire", loses, "Leave them: git expires old entries itself.");
         return Ok((expires_all && !args.has("n dry-run")).then_some(danger));
     }
-    let folder = git.folder_on_disk().filter(|_| step.command.remote.is_none());
+    let folder = folder_on_disk(git).filter(|_| step.command.remote.is_none());
     let Some(repository) = folder.as_deref().and_then(top_of).map(git_in) else { return Ok(None) };
     let latest = step
         .earlier
         .iter()
-        .filter_map(GitCall::of)
+        .filter_map(git_call)
         .rfind(|it| it.verb == "stash" && !it.is("stash", "list show"));
     let drops_latest =
         !deletes_branch && args.operands.get(1).is_none_or(|entry| lists("0 stash@{0}", entry.text()));
@@ -52,7 +52,7 @@ pub fn judge(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     {
         return drop_new_stash(step, &push);
     }
-    let mut earlier = step.earlier.iter().filter_map(GitCall::of);
+    let mut earlier = step.earlier.iter().filter_map(git_call);
     // The line itself first puts the work somewhere else.
     if earlier.any(|it| {
         lists("merge cherry-pick rebase push tag", it.verb)

@@ -7,11 +7,11 @@ mod tree;
 use anyhow::Result;
 
 use crate::danger::Danger;
-use crate::git_call::GitCall;
 use crate::line::Step;
+use crate::repository::git_call;
 
 pub fn judge(step: Step) -> Result<Option<Danger>> {
-    let Some(git) = GitCall::of(step.command) else { return Ok(None) };
+    let Some(git) = git_call(step.command) else { return Ok(None) };
     match git.verb {
         "reset" => tree::reset(step, &git),
         "checkout" | "switch" | "restore" => tree::overwrite(step, &git),

@@ -1,10 +1,9 @@
 //! Pushes that overwrite or delete what others may have pushed.
 
 use project::lists;
-use shell::Args;
+use shell::{Args, GitCall};
 
 use crate::danger::Danger;
-use crate::git_call::{GitCall, has_flag};
 use crate::line::Step;
 
 pub const PUSH_OPTIONS: &str = "o push-option repo receive-pack exec";
@@ -12,7 +11,7 @@ const CODE: &str = "git-push";
 const TRUNKS: &str = "main master trunk develop production";
 
 pub fn is_dry_run(args: &Args) -> bool {
-    has_flag(args, "n", "dry-run")
+    args.has_flag("n", "dry-run")
 }
 
 /// A clone in scratch is no excuse: its remote may be the real one.
@@ -22,7 +21,7 @@ pub fn judge(step: Step, git: &GitCall) -> Option<Danger> {
         return step.spared("a preview");
     }
     let mut refspecs = args.operands.iter().skip(1).map(|refspec| refspec.text());
-    if has_flag(&args, "", "mirror") {
+    if args.has_flag("", "mirror") {
         let loses = "every branch and commit that only the remote has";
         return Some(Danger::new(CODE, "git push --mirror", loses, "Push the branches by name."));
     }
@@ -32,7 +31,7 @@ pub fn judge(step: Step, git: &GitCall) -> Option<Danger> {
         return Some(Danger::new(CODE, "git push --force", loses, "Use --force-with-lease instead."));
     }
     let trunk = refspecs.find_map(|refspec| {
-        let deleted = if has_flag(&args, "d", "delete") { refspec } else { refspec.strip_prefix(':')? };
+        let deleted = if args.has_flag("d", "delete") { refspec } else { refspec.strip_prefix(':')? };
         Some(deleted.trim_start_matches("refs/heads/")).filter(|branch| lists(TRUNKS, branch))
     })?;
     Some(Danger::new(

@@ -1,24 +1,24 @@
 //! Git commands that discard uncommitted work.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use project::paths;
-use shell::Word;
+use shell::{GitCall, Word};
 
 use crate::danger::Danger;
-use crate::git_call::{GitCall, has_flag};
 use crate::line::Step;
 use crate::loss::{self, Entry, Work};
+use crate::repository::{folder_on_disk, git_in};
 
 const CODE: &str = "git-discard";
 const STASH: &str = "Run `git stash` first: it can be undone.";
 
 pub fn reset(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     let args = git.args("");
-    let (what, discarded) = if args.has_start_of("hard") {
+    let (what, discarded) = if args.has_flag("", "hard") {
         ("git reset --hard", Work::TRACKED)
-    } else if args.has_start_of("merge") && !is_undoing_a_conflict(git) {
+    } else if args.has_flag("", "merge") && !is_undoing_a_conflict(git) {
         ("git reset --merge", Work { staged: true, ..Work::NONE })
     } else {
         return Ok(None);
@@ -33,15 +33,14 @@ pub fn overwrite(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     if args.has("p patch ours theirs") || only_unstages {
         return Ok(None);
     }
-    let is_named = |word: &&Word| git.folder.join(word).known().is_some_and(|path| Path::new(path).exists());
-    let after_dashes = git.arguments.splitn(2, |word| word == "--").nth(1);
-    let paths = match (git.verb, after_dashes, &args.operands[..]) {
+    let is_named = |word: &&Word| git.path(word).known().is_some_and(|path| Path::new(path).exists());
+    let paths = match (git.verb, git.after_dashes(), &args.operands[..]) {
         ("switch", ..) => &[],
         (_, Some(paths), _) | ("restore", _, paths) => paths,
         (_, _, all @ [first, ..]) if is_named(&first) || is_sweeping(git, first) => all,
         (_, _, [_, paths @ ..] | paths @ []) => paths,
     };
-    let is_forced = has_flag(&args, "f", "force") || args.has_start_of("discard-changes");
+    let is_forced = args.has_flag("f", "force") || args.has_flag("", "discard-changes");
     let folders: Vec<_> = paths.iter().filter(|path| is_sweeping(git, path)).cloned().collect();
     if folders.is_empty() && !(is_forced && paths.is_empty()) {
         return Ok(None);
@@ -59,7 +58,7 @@ pub fn overwrite(step: Step, git: &GitCall) -> Result<Option<Danger>> {
 
 pub fn clean(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     let args = git.args("e exclude");
-    if has_flag(&args, "n", "dry-run") || has_flag(&args, "i", "interactive") {
+    if args.has_flag("n", "dry-run") || args.has_flag("i", "interactive") {
         return Ok(step.spared("a preview"));
     }
     let takes_folders = args.has("d") || !args.operands.is_empty();
@@ -82,7 +81,7 @@ pub fn clean(step: Step, git: &GitCall) -> Result<Option<Danger>> {
 /// Unforced, git itself refuses to remove a changed file.
 pub fn remove(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     let args = git.args("");
-    if !args.has("r") || !has_flag(&args, "f", "force") || args.has("n dry-run cached") {
+    if !args.has("r") || !args.has_flag("f", "force") || args.has("n dry-run cached") {
         return Ok(None);
     }
     Ok(danger("git rm -rf", STASH, loss::of_discarding(step, git, &args.operands, Work::TRACKED, &|_| true)?))
@@ -91,11 +90,11 @@ pub fn remove(step: Step, git: &GitCall) -> Result<Option<Danger>> {
 pub fn remove_worktree(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     let args = git.args("");
     let Some(path) =
-        args.operands.get(1).filter(|_| git.is("worktree", "remove") && has_flag(&args, "f", "force"))
+        args.operands.get(1).filter(|_| git.is("worktree", "remove") && args.has_flag("f", "force"))
     else {
         return Ok(None);
     };
-    let inside = GitCall { folder: git.folder.join(path), ..*git };
+    let inside = GitCall { folder: git.path(path), ..*git };
     let discarded = Work { untracked: true, ..Work::TRACKED };
     let safer = "Commit there first; without --force it removes only a clean worktree.";
     Ok(danger(
@@ -107,17 +106,15 @@ pub fn remove_worktree(step: Step, git: &GitCall) -> Result<Option<Danger>> {
 
 fn is_sweeping(git: &GitCall, pathspec: &Word) -> bool {
     let text = pathspec.text();
-    let is_folder = || git.folder.join(pathspec).known().is_some_and(|path| Path::new(path).is_dir());
+    let is_folder = || git.path(pathspec).known().is_some_and(|path| Path::new(path).is_dir());
     let is_magic = text.starts_with(':') && !text.starts_with(":(literal)");
     text == "." || text == ".." || text.ends_with('/') || text.contains('*') || is_magic || is_folder()
 }
 
 /// `git reset --merge` is also how a conflicted merge or stash is backed out of.
 fn is_undoing_a_conflict(git: &GitCall) -> bool {
-    let conflicts = |folder: std::path::PathBuf| {
-        crate::git_call::git_in(&folder).run(&["ls-files", "--unmerged", ":/"]).ok()
-    };
-    git.folder_on_disk().and_then(conflicts).is_some_and(|listing| !listing.is_empty())
+    let conflicts = |folder: PathBuf| git_in(&folder).run(&["ls-files", "--unmerged", ":/"]).ok();
+    folder_on_disk(git).and_then(conflicts).is_some_and(|listing| !listing.is_empty())
 }
 
 fn danger(what: &str, safer: &'static str, loses: Option<String>) -> Option<Danger> {

@@ -1,0 +1,30 @@
+//! The repository that a git command acts on.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use git::Git;
+use project::paths;
+use shell::{Command, GitCall, Word};
+
+const GIT_LIMIT: Duration = Duration::from_secs(5);
+
+/// Under `--git-dir` its folder counts as unknown: asked there, git would speak of another repository.
+pub fn git_call(command: &Command) -> Option<GitCall<'_>> {
+    let git = command.git()?;
+    Some(if git.is_redirected { GitCall { folder: Word::unknown("$GIT_WORK_TREE"), ..git } } else { git })
+}
+
+/// Its folder, if that is known and on this disk.
+pub fn folder_on_disk(git: &GitCall) -> Option<PathBuf> {
+    Some(paths::resolve(Path::new(git.folder.known()?))).filter(|folder| folder.is_dir())
+}
+
+pub fn git_in(folder: &Path) -> Git {
+    Git::unattended(folder, GIT_LIMIT)
+}
+
+/// The top of the work tree around `path`.
+pub fn top_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
