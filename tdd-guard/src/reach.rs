@@ -1,18 +1,75 @@
 //! Narrows a call to the files whose behaviour it can change.
 
-use changes::{After, Changes, FileChange};
+use std::path::PathBuf;
+
+use changes::{After, Changes, FileChange, Kind};
+use hook::{Call, Tool};
+use project::Project;
 use shell::Args;
 
 use crate::languages::Language;
+use crate::tree::text_on_disk;
+
+/// Each pattern is matched against the disk anew.
+const MOST_PATTERNS: usize = 4;
+
+/// A file in a known language that a call writes.
+pub struct Target<'c> {
+    pub path: PathBuf,
+    /// `None` if it is only among the files that the call may write.
+    pub change: Option<&'c FileChange>,
+}
+
+pub fn targets<'c>(changes: &'c Changes, project: &Project) -> Vec<Target<'c>> {
+    let is_code = |path: &PathBuf| Language::of(path).is_some();
+    let named =
+        changes.writes().filter(|change| is_code(&change.path) && !is_renamed(change, changes, project));
+    let named = named.map(|change| Target { path: change.path.clone(), change: Some(change) });
+
+    let sought =
+        (1..=MOST_PATTERNS).contains(&changes.unresolved.len()).then(|| listed_by(changes)).flatten();
+    let is_listed = |path: &PathBuf| sought.as_ref().is_none_or(|text| text_on_disk(path).contains(text));
+    let patterns = changes.unresolved.iter().filter(|change| change.kind == Kind::Write).take(MOST_PATTERNS);
+    let possible =
+        patterns.flat_map(|change| change.candidates(project)).flatten().filter(is_code).filter(is_listed);
+    named.chain(possible.map(|path| Target { path, change: None })).collect()
+}
+
+impl Target<'_> {
+    /// The file's text after the call or, where that cannot be known, its text now and any test that the call spells out.
+    pub fn text_after(&self, call: &Call) -> String {
+        if let Some(After::Text(text)) = self.change.map(FileChange::after) {
+            return text;
+        }
+        let spelled: Vec<&str> = match &call.tool {
+            Tool::Shell { command: text, .. } | Tool::Patch { text } => vec![text],
+            Tool::Edit { replacements, .. } => replacements.iter().map(|it| it.new.as_str()).collect(),
+            _ => Vec::new(),
+        };
+        let marks = Language::of(&self.path).into_iter().flat_map(|language| language.inline_tests);
+        let added = marks.filter(|mark| spelled.iter().any(|text| text.contains(*mark)));
+        added.fold(text_on_disk(&self.path), |text, mark| text + "\n" + mark)
+    }
+}
+
+/// A rename changes no logic, and refusing it would strand a reorganisation.
+fn is_renamed(change: &FileChange, changes: &Changes, project: &Project) -> bool {
+    let was_source = |source: &PathBuf| {
+        Language::of(source).is_some() && project.relative(source).is_some() && source.is_file()
+    };
+    change.source.as_ref().is_some_and(|source| {
+        was_source(source)
+            && changes.files.iter().any(|other| other.path == *source && other.kind == Kind::Remove)
+    })
+}
 
 /// The plain text that a line's only `grep -l` looks for. What it feeds reaches just the files that hold it.
-pub fn listed_by(changes: &Changes) -> Option<String> {
-    let commands = &changes.script.as_ref()?.commands;
-    let searches = commands.iter().filter(|command| project::lists("grep rg", command.program()));
+fn listed_by(changes: &Changes) -> Option<String> {
+    let searches = changes.local_commands().filter(|command| project::lists("grep rg", command.program()));
     let mut listings = searches
         .map(|command| Args::parse(command.arguments(), "e f g t glob type include exclude exclude-dir"))
         .filter(|args| args.has("l files-with-matches"));
-    let args = listings.next().filter(|_| listings.next().is_none() && changes.unresolved.len() < 5)?;
+    let args = listings.next().filter(|_| listings.next().is_none())?;
     let pattern = args.operands.first()?.known()?;
     let is_plain = pattern.chars().all(|it| it.is_alphanumeric() || "_-/@: ".contains(it));
     let is_exact = !args.has("e f i v S regexp file ignore-case invert-match smart-case");
