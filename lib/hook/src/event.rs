@@ -54,6 +54,11 @@ impl Event {
         Project::new(self.root.clone(), &self.cwd)
     }
 
+    /// Folders outside the project that the user has opened to the agent. Only Claude Code records them.
+    pub fn added_folders(&self) -> Vec<PathBuf> {
+        if self.host.is_default() { hosts::claude::added_folders(self) } else { Vec::new() }
+    }
+
     /// What the host would send for this event, if it has one like it.
     pub fn payload(&self) -> Option<Value> {
         self.host.installable().payload(self)

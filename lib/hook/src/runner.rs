@@ -22,7 +22,7 @@ pub fn run<G: Guard>() -> ExitCode {
         }
         Some("--batch") if G::IS_HOOK => batch::<G>(),
         _ => G::command(&arguments).unwrap_or_else(|| match arguments.first() {
-            Some(argument) => Err(anyhow!("unknown argument {argument:?}; see --help")),
+            Some(argument) => Err(anyhow!("unknown argument `{}`; see --help", argument.display())),
             None if !G::IS_HOOK || io::stdin().is_terminal() => print(&help::text(&G::description())),
             None => Ok(answer::<G>(io::stdin().lock())),
         }),

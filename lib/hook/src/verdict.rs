@@ -93,9 +93,9 @@ impl Report {
 
     /// Every finding, the strictest first.
     pub fn text(&self) -> String {
-        let mut findings: Vec<_> = self.findings.iter().collect();
-        findings.sort_by_key(|(level, _)| std::cmp::Reverse(*level));
-        findings.iter().map(|(_, finding)| finding.to_string()).collect::<Vec<_>>().join("\n")
+        let at = |wanted| self.findings.iter().filter(move |(level, _)| *level == wanted);
+        let findings = [Level::Deny, Level::Ask, Level::Redact, Level::Advise].into_iter().flat_map(at);
+        findings.map(|(_, finding)| finding.to_string()).collect::<Vec<_>>().join("\n")
     }
 
     pub(crate) fn notices_only(&self) -> Self {

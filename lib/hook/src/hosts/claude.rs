@@ -107,29 +107,6 @@ impl Host for Claude {
         }
         reply.into()
     }
-
-    fn added_folders(&self, event: &Event) -> Vec<PathBuf> {
-        let project = event.project();
-        let in_project =
-            ["settings.json", "settings.local.json"].map(|name| project.root().join(".claude").join(name));
-        let files =
-            in_project.into_iter().chain(project.home().map(|home| home.join(".claude/settings.json")));
-        let settings = files.filter_map(|file| fields::json_file(&file));
-        let configured = settings.map(|mut settings| settings["permissions"]["additionalDirectories"].take());
-        // `--add-dir` leaves no trace but in the transcript.
-        let given = event
-            .transcript
-            .as_ref()
-            .and_then(|path| transcript::last_value(path, "additionalWorkingDirectories"));
-        let folders = configured
-            .chain(given)
-            .flat_map(|list| serde_json::from_value::<Vec<PathBuf>>(list).unwrap_or_default());
-        let expand = |folder: PathBuf| match (folder.strip_prefix("~"), project.home()) {
-            (Ok(below), Some(home)) => home.join(below),
-            _ => project.root().join(&folder),
-        };
-        folders.map(expand).collect()
-    }
 }
 
 impl Installable for Claude {
@@ -185,6 +162,29 @@ impl Installable for Claude {
             vec![setup.dispatcher.to_string_lossy().into()]
         }
     }
+}
+
+/// The folders named in `additionalDirectories` and by `--add-dir`.
+pub(crate) fn added_folders(event: &Event) -> Vec<PathBuf> {
+    let project = event.project();
+    let in_project =
+        ["settings.json", "settings.local.json"].map(|name| project.root().join(".claude").join(name));
+    let files = in_project.into_iter().chain(project.home().map(|home| home.join(".claude/settings.json")));
+    let settings = files.filter_map(|file| fields::json_file(&file));
+    let configured = settings.map(|mut settings| settings["permissions"]["additionalDirectories"].take());
+    // `--add-dir` leaves no trace but in the transcript.
+    let given = event
+        .transcript
+        .as_ref()
+        .and_then(|path| transcript::last_value(path, "additionalWorkingDirectories"));
+    let folders = configured
+        .chain(given)
+        .flat_map(|list| serde_json::from_value::<Vec<PathBuf>>(list).unwrap_or_default());
+    let expand = |folder: PathBuf| match (folder.strip_prefix("~"), project.home()) {
+        (Ok(below), Some(home)) => home.join(below),
+        _ => project.root().join(&folder),
+    };
+    folders.map(expand).collect()
 }
 
 /// A reply in Claude Code's form, less any replaced output. Codex and Gemini share most of it.

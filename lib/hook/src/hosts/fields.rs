@@ -79,7 +79,7 @@ pub(super) fn event_in(
     // On Windows, every host but Claude Code runs PowerShell, whatever it calls the tool.
     let is_on_windows = matches!(cwd.as_str().map(str::as_bytes), Some([_, b':', ..] | [b'\\', b'\\', ..]));
     if (is_on_windows || cfg!(windows))
-        && host.facts().name != super::DEFAULT.facts().name
+        && !host.is_default()
         && let Moment::Before(call) | Moment::After(call, _) = &mut moment
         && let Tool::Shell { dialect, .. } = &mut call.tool
     {

@@ -23,7 +23,7 @@ pub mod warp;
 pub mod windsurf;
 
 use std::fmt::Debug;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use memchr::memmem;
@@ -91,11 +91,6 @@ pub trait Host: Debug + Sync {
         if report.is_silent() { Reply::default() } else { self.render(stage, payload, &report) }
     }
 
-    /// Folders outside the project that the user has opened to the agent.
-    fn added_folders(&self, _event: &Event) -> Vec<PathBuf> {
-        Vec::new()
-    }
-
     /// The stage whose event name stands in a payload that cannot be understood.
     fn stage_in(&self, payload: &[u8]) -> Option<Stage> {
         let events = self.facts().events.iter();
@@ -127,6 +122,10 @@ pub trait Installable: Host {
 }
 
 impl dyn Host + '_ {
+    pub fn is_default(&self) -> bool {
+        self.facts().name == DEFAULT.facts().name
+    }
+
     pub fn installable(&self) -> &'static dyn Installable {
         let is_this = |host: &&dyn Installable| host.facts().name == self.facts().name;
         INSTALLABLE.iter().copied().find(is_this).expect("both lists hold each host")

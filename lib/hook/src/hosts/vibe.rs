@@ -133,7 +133,7 @@ fn outcome(payload: &Value) -> Outcome {
 fn journalled_stop(payload: &Value) -> Option<Stop> {
     let files = fs::read_dir(fields::absolute(&payload["transcript_path"])?.join("journal")).ok()?;
     let mut files: Vec<_> = files.flatten().map(|file| file.path()).collect();
-    files.sort();
+    files.sort_unstable();
     let records =
         files.iter().rev().take(2).flat_map(|file| transcript::latest(file, r#""hook":"post_agent_turn""#));
     let mut calls = records
