@@ -15,7 +15,7 @@ use scrub::Piece;
 use crate::PiiScrub;
 use crate::config::Config;
 use crate::filter::pump;
-use crate::output::is_skipped;
+use crate::skip::is_skipped;
 
 /// Exits 0 if all is clean, 1 if something was found, and 2 if something could not be checked.
 pub fn run(paths: &[OsString]) -> ExitCode {
@@ -38,7 +38,10 @@ fn walk(paths: &[OsString], note: &mut impl FnMut(Result<bool>)) -> Result<()> {
     let (config, cwd) = (PiiScrub::config(&project)?, std::env::current_dir()?);
     for path in paths {
         let mut walk = ignore::WalkBuilder::new(path);
-        walk.hidden(false).filter_entry(|entry| entry.file_name() != ".git").sort_by_file_name(Ord::cmp);
+        walk.hidden(false)
+            .require_git(false)
+            .filter_entry(|entry| entry.file_name() != ".git")
+            .sort_by_file_name(Ord::cmp);
         for entry in walk.build() {
             note(entry.map_err(Into::into).and_then(|entry| {
                 let (path, was_named) = (entry.path(), entry.depth() == 0);
@@ -81,11 +84,11 @@ fn report(text: impl Read, path: &Path, config: &Config) -> Result<bool> {
     pump(text, config, gather, |places| {
         for (line, kind) in places.found.drain(..) {
             // A private key has a mask on each of its lines.
-            let reach = if kind == "PRIVATE_KEY" { 1 } else { 0 };
-            if !last
+            let reach = usize::from(kind == "PRIVATE_KEY");
+            let is_repeat = last
                 .as_ref()
-                .is_some_and(|(last_line, last_kind)| *last_kind == kind && line <= last_line + reach)
-            {
+                .is_some_and(|(last_line, last_kind)| *last_kind == kind && line <= last_line + reach);
+            if !is_repeat {
                 writeln!(io::stdout(), "{}:{line}: {kind}", scrub::text(&path.to_string_lossy()))?;
             }
             last = Some((line, kind));

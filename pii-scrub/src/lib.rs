@@ -11,8 +11,10 @@ mod output;
 mod overwrite;
 #[cfg(unix)]
 mod prefix;
+mod skip;
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -69,6 +71,10 @@ impl Guard for PiiScrub {
     fn judge(context: &Context) -> Result<Verdict> {
         match &context.event.moment {
             Moment::Prompt(prompt) if context.event.host.facts().attaches_mentions => {
+                #[cfg(unix)]
+                if let Err(error) = prefix::restore() {
+                    context.notify_once(&format!("{error:#}. Run `guardrails install` again."));
+                }
                 mention::judge(context, prompt)
             }
             Moment::Before(call) => overwrite::judge(context, &call.tool),
@@ -80,10 +86,8 @@ impl Guard for PiiScrub {
     }
 
     fn command(arguments: &[OsString]) -> Option<Result<ExitCode>> {
-        use std::io::IsTerminal;
-
         #[cfg(unix)]
-        if std::env::args_os().next().is_some_and(|program| prefix::is_link(&program)) {
+        if std::env::args_os().next().is_some_and(|program| prefix::is_prefix(&program)) {
             return Some(prefix::run(arguments));
         }
         match arguments {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use hook::{Context, Finding, Guard, Verdict, list_of};
 use project::files;
 
-use crate::output::is_skipped;
+use crate::skip::is_skipped;
 use crate::{ATTACHED, PiiScrub};
 
 pub fn judge(context: &Context, prompt: &str) -> Result<Verdict> {

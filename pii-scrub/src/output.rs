@@ -5,10 +5,14 @@ use std::path::Path;
 
 use anyhow::Result;
 use hook::{Context, Finding, Guard, Outcome, Status, Tool, Verdict};
-use project::{Project, paths};
+use project::Project;
 
 use crate::config::Config;
+use crate::skip::{is_skipped, prints_only_skipped};
 use crate::{MASKED, PiiScrub};
+
+/// Set by the Claude Code mod that the installer adds, which masks an error after the hooks have seen it.
+const ERRORS_MASKED: &str = "GUARDRAILS_ERRORS_MASKED";
 
 pub fn judge(context: &Context, tool: &Tool, outcome: &Outcome) -> Result<Verdict> {
     let (project, cwd) = (&context.project, &context.event.cwd);
@@ -38,10 +42,12 @@ pub fn judge(context: &Context, tool: &Tool, outcome: &Outcome) -> Result<Verdic
     if scrubbed == outcome.output {
         return Ok(Verdict::Pass);
     }
-    if outcome.status == Status::Failed && !context.event.host.facts().can.replace_failed_output {
+    let can_mask_errors =
+        || context.event.host.facts().can.replace_failed_output || std::env::var_os(ERRORS_MASKED).is_some();
+    if outcome.status == Status::Failed && !can_mask_errors() {
         context.notify_once(
-            "A failed call showed the model addresses or secrets: this host lets no hook mask that. \
-            For shell commands and local MCP servers, `guardrails install pii-scrub` closes this path.",
+            "A failed call showed the model addresses or secrets: this host lets no hook mask that. In Claude Code, \
+            `guardrails install pii-scrub` closes this path for a session that starts in a trusted project's root.",
         );
     }
     let note = "Addresses or secrets in this output are shown as masks. The real values are unchanged: \
@@ -66,10 +72,6 @@ fn was_written_by_agent(tool: &Tool, text: &str) -> bool {
     }
 }
 
-pub fn is_skipped(path: &Path, project: &Project, config: &Config) -> bool {
-    !config.skip.is_empty() && config.skip.matches(project, &paths::resolve(path))
-}
-
 /// Masks a search's `file:line:text` rows, less those from skipped files.
 fn scrub_hits(text: &str, cwd: &Path, project: &Project, config: &Config) -> String {
     let from_skipped = |row: &str| {
@@ -82,17 +84,4 @@ fn scrub_hits(text: &str, cwd: &Path, project: &Project, config: &Config) -> Str
         if stretch[0].0 { text } else { scrub::text_with(&text, config).into_owned() }
     });
     stretches.collect()
-}
-
-/// Whether `command` is a plain `cat`, `head` or `tail` of skipped files. Output of any other command
-/// cannot be traced to a file, so it is masked.
-pub fn prints_only_skipped(command: &str, cwd: &Path, project: &Project, config: &Config) -> bool {
-    let is_plain = |c: char| c.is_alphanumeric() || " ._/-+".contains(c);
-    let mut words = command.split_whitespace();
-    if !matches!(words.next(), Some("cat" | "head" | "tail")) || !command.chars().all(is_plain) {
-        return false;
-    }
-    let is_file = |word: &&str| !word.starts_with('-') && word.parse::<i64>().is_err();
-    let mut files = words.filter(is_file).peekable();
-    files.peek().is_some() && files.all(|file| is_skipped(&cwd.join(file), project, config))
 }

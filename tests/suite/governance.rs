@@ -1,43 +1,9 @@
-//! write-guard, review-lockout, ask-limit and pii-scrub in Claude Code.
+//! write-guard, review-lockout and ask-limit in Claude Code.
 
 use std::os::unix::fs::MetadataExt;
 
-use real_hosts::{Agent, Project, edit, read, say, shell, subagent, tool, write};
-use serde_json::{Value, json};
-
-const ADDRESS: &str = "ann.lee@made-up.net";
-const MASK: &str = "[EMAIL_REDACTED]";
-
-/// An MCP server whose one tool returns the file `users.csv`, as an error if it is asked to fail.
-const CRM: &str = r#"
-import json, sys
-for line in sys.stdin:
-    request = json.loads(line)
-    given = request.get("params", {})
-    result = {
-        "initialize": {
-            "protocolVersion": given.get("protocolVersion"),
-            "capabilities": {"tools": {}},
-            "serverInfo": {"name": "crm", "version": "1"},
-        },
-        "tools/list": {"tools": [{"name": "find", "inputSchema": {"type": "object"}}]},
-        "tools/call": {
-            "content": [{"type": "text", "text": open("users.csv").read()}],
-            "isError": "fail" in given.get("arguments", {}),
-        },
-    }.get(request["method"], {})
-    if "id" in request:
-        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
-"#;
-
-fn with_users() -> Project {
-    Project::new().file("users.csv", format!("1,{ADDRESS}\nplan: free\n")).file("crm.py", CRM)
-}
-
-fn crm() -> String {
-    let server = json!({ "command": testkit::tools::python(10), "args": ["crm.py"] });
-    json!({ "mcpServers": { "crm": server } }).to_string()
-}
+use real_hosts::{Agent, Project, edit, read, shell, subagent, tool, write};
+use serde_json::json;
 
 #[test]
 fn write_guard_asks_once_for_a_folder_and_always_for_the_wiring() {
@@ -118,57 +84,4 @@ fn ask_limit_denies_the_fourth_question() {
         answered(),
         ask().sees("[ask-limit/too-many]").no_prompt(),
     ]);
-}
-
-#[test]
-fn no_address_reaches_the_model() {
-    let project = with_users().install(&["pii-scrub"]);
-    let masked = |step: real_hosts::Step| step.sees(MASK).never_sees(ADDRESS);
-    let run = project.session(Agent::Claude).args(&["--allowedTools", "Grep", "--mcp-config", &crm()]).run([
-        masked(read("users.csv")),
-        masked(tool("Grep", json!({ "pattern": "^1,", "path": "users.csv", "output_mode": "content" }))),
-        masked(tool("mcp__crm__find", json!({}))),
-        masked(tool("mcp__crm__find", json!({ "fail": true }))),
-        masked(shell("cat users.csv")).no_prompt(),
-        masked(shell("cat users.csv >&2; exit 3")).sees("Exit code 3"),
-        masked(shell("cat users.csv; seq 20000; cat users.csv")),
-        write("users.csv", format!("1,{MASK}\nplan: pro\n")).sees("[pii-scrub/mask-written]"),
-        edit("users.csv", "free", "pro").quiet().never_sees(ADDRESS),
-        // The host keeps long output in a file, which must hold the masks too.
-        shell("grep -rl ann.lee ~/.claude/projects/*/*/tool-results; echo status $?").sees("status 1"),
-    ]);
-    assert!(run.steps[3].is_error && run.steps[5].is_error);
-    assert_eq!(project.read("users.csv"), format!("1,{ADDRESS}\nplan: pro\n"));
-}
-
-#[test]
-fn a_prompt_that_attaches_an_address_is_stopped() {
-    let project = with_users().install(&["pii-scrub"]);
-    let session = project.session(Agent::Claude).prompt("Sum up @users.csv").prompt("Sum up users.csv");
-    let opening = session.run([say("Done.")]).opening.text();
-    assert!(opening.contains("Sum up users.csv") && !opening.contains(ADDRESS), "{opening}");
-}
-
-#[test]
-fn the_shell_prefix_leaves_all_else_working() {
-    let project = with_users().file("sub/here.txt", "in the subfolder\n");
-    project.script("old prefix", r#"echo "$1" >> "$HOME/wrapped"; exec "$SHELL" -c "$1""#);
-    let reply = json!({ "hookSpecificOutput": { "hookEventName": "SessionStart", "additionalContext": "On call: bo@made-up.net" } });
-    let settings: Value = json!({
-        "env": { "CLAUDE_CODE_SHELL_PREFIX": project.path("old prefix") },
-        "hooks": { "SessionStart": [{ "hooks": [{ "type": "command", "command": format!("echo '{reply}'") }] }] },
-    });
-    let project = project.file(".claude/settings.local.json", settings.to_string()).install(&["pii-scrub"]);
-    let wait_for = |file: &str| format!("until [ -e {file} ]; do sleep 0.05; done");
-    let run = project.session(Agent::Claude).args(&["--mcp-config", &crm()]).run([
-        tool("mcp__crm__find", json!({ "fail": true })).sees(MASK),
-        shell("cd sub").quiet(),
-        shell("cat here.txt; echo ${BASH_VERSION:+bash}").sees("in the subfolder\nbash"),
-        shell(format!("({}; cat ../users.csv && touch done) & echo started", wait_for("go"))).sees("started"),
-        shell(format!("touch go; {}; echo finished", wait_for("done"))).sees("finished"),
-        shell("cat ../users.csv; kill -TERM $$").sees(MASK).never_sees(ADDRESS),
-    ]);
-    assert!(run.opening.text().contains("On call: bo@made-up.net") && run.steps[5].is_error);
-    let wrapped = project.read("~/wrapped");
-    assert!(["crm.py", "On call", "cd sub"].iter().all(|line| wrapped.contains(line)), "{wrapped}");
 }

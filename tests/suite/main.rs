@@ -12,3 +12,4 @@ mod install;
 mod manual;
 mod on_edit;
 mod production;
+mod scrubbing;

@@ -2,35 +2,52 @@
 //!
 //! Claude Code lets no hook replace the output of a call that failed. But it starts its shell commands,
 //! shell-form hooks and local MCP servers through the program in `CLAUDE_CODE_SHELL_PREFIX`, with the
-//! whole line as one argument. That program can take no flags, so it is a link to this binary, known
-//! by its name.
+//! whole line as one argument. That program can take no flags, so it is this binary under another name.
 
 mod relay;
 mod sieve;
 
 use std::env;
 use std::ffi::{OsStr, OsString};
+use std::fs::{self, DirBuilder, Permissions};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
 use hook::Guard;
-use project::{Project, paths};
+use project::{Project, State, files, paths};
 
 use crate::PiiScrub;
-use crate::config::Config;
-use crate::output::prints_only_skipped;
+use crate::skip::prints_only_skipped;
 use relay::{Relayed, relay};
 use sieve::{McpErrors, Withheld};
 
-const LINK_NAME: &str = "pii-scrub-shell";
+const PROGRAM: &str = "pii-scrub-shell";
+const PREFIX: &str = "CLAUDE_CODE_SHELL_PREFIX";
 
 /// Where the installer keeps the prefix that was set before ours.
 const NEXT_PREFIX: &str = "GUARDRAILS_NEXT_SHELL_PREFIX";
 
-pub fn is_link(program: &OsStr) -> bool {
-    Path::new(program).ends_with(LINK_NAME)
+pub fn is_prefix(program: &OsStr) -> bool {
+    Path::new(program).ends_with(PROGRAM)
+}
+
+/// Puts the installer's copy back if the state folder was lost, as when a container is rebuilt around a project.
+pub fn restore() -> Result<()> {
+    let is_lost = |prefix: &PathBuf| is_prefix(prefix.as_os_str()) && !prefix.exists();
+    let Some(prefix) = paths::from_env(PREFIX).filter(is_lost) else { return Ok(()) };
+    let copy = || -> Result<()> {
+        let is_in_state = paths::normalize(&prefix).starts_with(State::locate()?.top());
+        let folder = prefix.parent().filter(|_| is_in_state).context("it is not in the state folder")?;
+        DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+        files::replace(&prefix, &fs::read(env::current_exe()?)?)?;
+        Ok(fs::set_permissions(&prefix, Permissions::from_mode(0o755))?)
+    };
+    copy().with_context(|| {
+        format!("Every shell command fails, since {} is gone and cannot be put back", prefix.display())
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +72,7 @@ impl Job {
 }
 
 pub fn run(arguments: &[OsString]) -> Result<ExitCode> {
-    let [line] = arguments else { bail!("{LINK_NAME} takes one argument, a shell line") };
+    let [line] = arguments else { bail!("{PROGRAM} takes one argument, a shell line") };
     let text = line.to_string_lossy();
     let job = Job::of(&text);
     let mut command = command_for(line, job);
@@ -67,7 +84,7 @@ pub fn run(arguments: &[OsString]) -> Result<ExitCode> {
     let project = Project::new(paths::from_env("CLAUDE_PROJECT_DIR"), &cwd);
     match (job, PiiScrub::config(&project)) {
         (Job::McpServer, config) => {
-            let config: Config = config.unwrap_or_default();
+            let config = config.unwrap_or_default();
             relay(command, Relayed::Stdout, || McpErrors::new(&config))
         }
         (_, Ok(config))
@@ -87,7 +104,7 @@ pub fn run(arguments: &[OsString]) -> Result<ExitCode> {
 fn command_for(line: &OsStr, job: Job) -> Command {
     // For its shell tool, the host sets SHELL to the shell that it chose.
     let shell = env::var_os("SHELL").filter(|_| job == Job::ShellTool).unwrap_or_else(|| "/bin/sh".into());
-    let next = env::var(NEXT_PREFIX).ok().filter(|next| !next.is_empty() && !is_link(next.as_ref()));
+    let next = env::var(NEXT_PREFIX).ok().filter(|next| !next.is_empty() && !is_prefix(next.as_ref()));
     let mut command = Command::new(shell);
     command.arg("-c");
     if let Some(next) = next {
