@@ -14,7 +14,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from . import in_host, rows
+from . import commands, in_host, rows
 from .shop import Shop
 from .timing import Clock, Row
 
@@ -48,65 +48,86 @@ def chart(measured: list[Row]) -> None:
     print("```")
 
 
-def enter(shop: Shop, home: Path) -> Clock:
-    os.chdir(shop.root)
-    return Clock(home, shop.env)
+def distribution(title: str, clock: Clock, measured: list[Row]) -> None:
+    def line(row: Row) -> str:
+        tail = f"{row.tail_ratio:.1f}" if row.every == 1 else ""
+        return f"{row.name} | {row.median:.2f} | {row.ratio:.2f} | {tail} | {clock.megabytes(row):.1f}"
+
+    table(title, "What | Median, ms | × `cat` | 99th percentile, × `cat` | Memory, MB", map(line, measured))
+
+
+def medians(title: str, measured: list[Row]) -> None:
+    lines = (f"{row.name} | {row.median:.2f} | {row.ratio:.2f}" for row in measured)
+    table(title, "What | Median, ms | × `cat`", lines)
+
+
+def growth(clock: Clock, pairs: list[tuple[Row, Row]]) -> None:
+    clock.run([row for pair in pairs for row in pair], 9)
+    lines = (
+        f"{one.name.replace('|', ' | ')} | {one.median:.1f} | {ten.median:.1f} | "
+        f"{ten.median / one.median:.1f} | {clock.megabytes(one):.0f} → {clock.megabytes(ten):.0f}"
+        for one, ten in pairs
+    )
+    table("Large inputs", "Input | Program | ms | Ten times the input, ms | Growth | Memory, MB", lines)
+
+
+def added_in_host(by_kind: dict[str, dict[str, float]]) -> None:
+    def line(kind: str, times: dict[str, float]) -> str:
+        bare, idle, pack, *peer = times.values()
+        added = " | ".join(f"+{time - bare:.1f}" for time in (idle, pack, *peer))
+        return f"{kind} | {bare:.1f} | {added} | {(pack - bare) / (idle - bare):.1f}"
+
+    set_ups = " | ".join(next(iter(by_kind.values())))
+    lines = (line(kind, times) for kind, times in by_kind.items())
+    table("A call in Claude Code", f"Call, ms | {set_ups} | Pack ÷ do-nothing", lines)
 
 
 def run(args: argparse.Namespace, home: Path) -> None:
-    commands = sample(args.commands, "command", COMMANDS, args.rounds)
+    lines = sample(args.commands, "command", COMMANDS, args.rounds)
     prompts = sample(args.prompts, "prompt", PROMPTS, args.rounds)
     node = shutil.which("node") or "node"
     peers = rows.Peers(
         args.safety_net and [node, str(args.safety_net), "hook", "--claude-code"], args.shell_hooks
     )
 
-    def with_tail(row: Row) -> str:
-        tail = f"{row.tail_ratio:.1f}" if row.every == 1 else ""
-        return f"{row.name} | {row.median:.2f} | {row.ratio:.2f} | {tail} | {clock.megabytes(row):.1f}"
+    def enter(name: str, *guards: str) -> tuple[Shop, Clock]:
+        shop = Shop(home, name).install(args.bin, *guards)
+        os.chdir(shop.root)
+        return shop, Clock(home, shop.env)
 
-    header = "Median, ms | × `cat` | 99th percentile, × `cat` | Memory, MB"
-    shop = Shop(home, "all").install(args.bin, "--all", "session-sync")
-    clock = enter(shop, home)
-    measured = clock.run(rows.each_guard(shop, commands, prompts, peers), args.rounds)
-    table("Each guard alone", f"Guard | {header}", map(with_tail, measured))
+    shop, clock = enter("all", "--all", "session-sync")
+    measured = clock.run(rows.each_guard(shop, lines, prompts, peers), args.rounds)
+    distribution("Each guard alone", clock, measured)
     chart(measured)
+    programs = sorted(
+        (it.stat().st_size, it.name) for it in (shop.root / ".claude/hooks").iterdir() if it.is_file()
+    )
+    sizes = [f"{name} | {size:,}" for size, name in programs if (args.bin / name).is_file()]
 
-    pack = Shop(home, "pack").install(args.bin)
-    clock = enter(pack, home)
-    measured = clock.run(rows.default_pack(pack, commands, prompts), args.rounds // 2)
-    table("The default pack", f"Event | {header}", map(with_tail, measured))
-
-    shop = Shop(home, "large").install(args.bin, "--all")
-    clock = enter(shop, home)
-    pairs = rows.growing(shop)
-    clock.run([row for pair in pairs for row in pair], 9)
-    sizes = {id(row): clock.megabytes(row) for pair in pairs for row in pair}
-    table(
-        "Large inputs",
-        "Input | Program | ms | Ten times the input, ms | Growth | Memory, MB",
-        (
-            f"{one.name.replace('|', ' | ')} | {one.median:.1f} | {ten.median:.1f} | "
-            f"{ten.median / one.median:.1f} | {sizes[id(one)]:.0f} → {sizes[id(ten)]:.0f}"
-            for one, ten in pairs
-        ),
+    shop, clock = enter("pack")
+    distribution(
+        "The default pack", clock, clock.run(rows.default_pack(shop, lines, prompts), args.rounds // 2)
     )
 
-    for title, measured in [
-        ("When a guard fires", clock.run(rows.firing(shop), rows.FIRING_ROUNDS)),
-        ("Commands", clock.run(rows.commands(shop), 15)),
-        ("tdd-guard among 50,000 files", clock.run(rows.large_tree(shop, 15), 15)),
-    ]:
-        table(
-            title,
-            "What | Median, ms | × `cat`",
-            (f"{it.name} | {it.median:.2f} | {it.ratio:.2f}" for it in measured),
-        )
+    shop, clock = enter("large", "--all")
+    growth(clock, rows.growing(shop) + commands.growing(shop))
+    measured = clock.run(rows.firing(shop), rows.FIRING_ROUNDS)
+    shop, clock = enter("behind", "session-sync")
+    measured += clock.run(rows.news(shop), 30)
+    if args.typescript:
+        shop, clock = enter("typed", "typecheck-on-edit")
+        measured += clock.run(rows.type_error(shop, args.typescript), 30)
+        shop.run(*shop.hook("typecheck-on-edit"), "--retire")
+    medians("When a guard fires", measured)
+
+    shop, clock = enter("commands", "--all")
+    medians("Commands", clock.run(commands.small(shop, args.bin, Shop(home, "spare")), 15))
+    shop, clock = enter("tree", "tdd-guard")
+    medians("tdd-guard among 50,000 files", clock.run(rows.large_tree(shop, 15), 15))
 
     if args.claude:
-        medians = in_host.measure(home, args.bin, args.claude, peers.safety_net)
-        added = (f"{name} | {time:.1f} | {time - medians['No hook']:.1f}" for name, time in medians.items())
-        table("A shell call in Claude Code", "Hooks | Median, ms | Added, ms", added)
+        added_in_host(in_host.measure(home, args.bin, args.claude, peers.safety_net))
+    table("Size", "Program | Bytes", sizes)
 
 
 def main() -> None:
@@ -120,6 +141,7 @@ def main() -> None:
     parser.add_argument("--safety-net", type=path, help="cc-safety-net's dist/bin/cc-safety-net.js")
     parser.add_argument("--shell-hooks", type=path, help="the hooks folder of laundromatic/agent-guardrails")
     parser.add_argument("--claude", type=path, help="the claude executable, to time calls in the host")
+    parser.add_argument("--typescript", type=path, help="the folder of npm's typescript package")
     parser.add_argument("--rounds", type=int, default=1000)
     # Not in the system's temporary folder, where guards would take much for scratch.
     with tempfile.TemporaryDirectory(dir=Path.home(), prefix=".guardrails-bench-") as home:

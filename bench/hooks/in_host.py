@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -11,10 +13,25 @@ from pathlib import Path
 from .shop import Json, Shop
 
 TESTS = Path(__file__).parents[2] / "tests"
-CALLS, ROUNDS = 60, 5
+WARM_UP, CALLS, ROUNDS = 3, 20, 12
 
 
-def times_of(shop: Shop, claude: Path, step: Json) -> list[float]:
+def steps(shop: Shop) -> dict[str, Json]:
+    def bash(command: str) -> Json:
+        return {"tool": "Bash", "input": {"command": command}}
+
+    return {
+        "A shell call that reads": bash("wc -l src/tax.js"),
+        "One that runs a program": bash("git add -A"),
+        "One that writes a file": bash("echo more >> notes.txt"),
+        "The Write tool": {"tool": "Write", "input": shop.writing("docs/plan.md", "# Plan\n")},
+    }
+
+
+def times_of(shop: Shop, claude: Path) -> dict[str, list[float]]:
+    """One agent session, in which the kinds of call take turns."""
+    kinds = steps(shop)
+    shutil.rmtree(shop.root / "docs", ignore_errors=True)
     job: Json = {
         "host": "claude",
         "program": str(claude),
@@ -22,7 +39,7 @@ def times_of(shop: Shop, claude: Path, step: Json) -> list[float]:
         "root": str(shop.root),
         "home": shop.env["HOME"],
         "prompts": ["Go."],
-        "steps": [step] * CALLS,
+        "steps": list(kinds.values()) * (WARM_UP + CALLS),
         "model": None,
         "mode": "acceptEdits",
         "trust_hooks": True,
@@ -34,12 +51,14 @@ def times_of(shop: Shop, claude: Path, step: Json) -> list[float]:
     ran = subprocess.run(
         [sys.executable, "-B", "-m", "driver", file], cwd=TESTS, check=True, capture_output=True
     )
-    # The first calls warm the host up.
-    return [seen["milliseconds"] for seen in json.loads(ran.stdout)["steps"][10:CALLS]]
+    times = [seen["milliseconds"] for seen in json.loads(ran.stdout)["steps"]]
+    return {kind: times[turn :: len(kinds)][WARM_UP : WARM_UP + CALLS] for turn, kind in enumerate(kinds)}
 
 
-def measure(home: Path, binaries: Path, claude: Path, safety_net: list[str] | None) -> dict[str, float]:
-    """The median time of a shell call under each set-up."""
+def measure(
+    home: Path, binaries: Path, claude: Path, safety_net: list[str] | None
+) -> dict[str, dict[str, float]]:
+    """The median time of each kind of call under each set-up."""
     pack = Shop(home, "host-pack").install(binaries, "--no-rules")
     settings = ".claude/settings.local.json"
     wiring = (pack.root / settings).read_text()
@@ -52,11 +71,12 @@ def measure(home: Path, binaries: Path, claude: Path, safety_net: list[str] | No
     if safety_net:
         handler = {"type": "command", "command": safety_net[0], "args": safety_net[1:]}
         shops["cc-safety-net"] = Shop(home, "host-peer")
-        hooks = {"PreToolUse": [{"matcher": "Bash", "hooks": [handler]}]}
+        hooks = {"PreToolUse": [{"matcher": "Bash|Write", "hooks": [handler]}]}
         shops["cc-safety-net"].write(settings, json.dumps({"hooks": hooks}))
 
-    times: dict[str, list[float]] = {name: [] for name in shops}
+    times: dict[str, dict[str, list[float]]] = {kind: {name: [] for name in shops} for kind in steps(pack)}
     for _ in range(ROUNDS):
-        for name, shop in shops.items():
-            times[name] += times_of(shop, claude, {"tool": "Bash", "input": {"command": "wc -l src/tax.js"}})
-    return {name: statistics.median(measured) for name, measured in times.items()}
+        for name in random.sample(list(shops), len(shops)):
+            for kind, measured in times_of(shops[name], claude).items():
+                times[kind][name] += measured
+    return {kind: {name: statistics.median(by[name]) for name in shops} for kind, by in times.items()}

@@ -1,13 +1,14 @@
-"""What is timed: one function for each table."""
+"""The hook calls that are timed: one function for each table."""
 
 from __future__ import annotations
 
+import itertools
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .shop import SOURCE, Shop
+from .shop import LINE, SOURCE, Shop
 from .timing import Row
 
 BEFORE_SHELL = (
@@ -15,7 +16,6 @@ BEFORE_SHELL = (
 )
 AFTER_SHELL = "lint-on-edit done-guard pii-scrub"
 FIRING_ROUNDS = 200
-LINE = "const total = items.reduce((sum, item) => sum + item.price, 0); // it's the cart's\n"
 
 
 @dataclass
@@ -44,6 +44,7 @@ def default_pack(shop: Shop, commands: list[str], prompts: list[str]) -> list[Ro
     write, read = shop.writing("src/tax.js", SOURCE), {"file_path": str(shop.root / "src/tax.js")}
     events = {
         "Before a shell call": [shop.before_bash(it) for it in commands],
+        "Before one that writes a file": [shop.before_bash("echo more >> notes.txt")],
         "After a shell call": [shop.after_bash(it) for it in commands],
         "Before a write": [shop.before("Write", write)],
         "After a write": [shop.after("Write", write, {"type": "update"})],
@@ -87,6 +88,34 @@ def firing(shop: Shop) -> list[Row]:
         shop.run(*shop.hook("done-guard"), stdin=in_session(shop.after("Write", source, {}), number))
     stops = [in_session(shop.stop("Done, the bug is fixed."), number) for number in range(FIRING_ROUNDS + 1)]
     return [*rows, Row("done-guard", shop.hook("done-guard"), stops, prints=True)]
+
+
+def type_error(shop: Shop, typescript: Path) -> list[Row]:
+    """Each call follows an edit that brings an error on another name."""
+    (shop.root / "node_modules").mkdir()
+    (shop.root / "node_modules/typescript").symlink_to(typescript)
+    shop.write("tsconfig.json", '{"compilerOptions": {"strict": true, "noEmit": true}}')
+    shop.write("src/rate.ts", "export const rate: number = 1;\n")
+    guard, write, numbers = shop.hook("typecheck-on-edit"), shop.writing("src/rate.ts", ""), itertools.count()
+
+    def edit() -> None:
+        shop.run(*guard, stdin=shop.before("Write", write))
+        shop.write("src/rate.ts", f"export const rate: number = missing{next(numbers)};\n")
+
+    after = [shop.after("Write", write, {"type": "update"})]
+    return [Row("typecheck-on-edit (runs TypeScript)", guard, after, prints=True, prepare=edit)]
+
+
+def news(shop: Shop) -> list[Row]:
+    """Each session starts one commit behind the remote."""
+    shop.publish()
+
+    def fall_behind() -> None:
+        shop.push()
+        shop.run("git", "reset", "-q", "--hard", "HEAD~")
+
+    start = [shop.payload("SessionStart", source="startup")]
+    return [Row("session-sync (pulls)", shop.hook("session-sync"), start, prints=True, prepare=fall_behind)]
 
 
 def growing(shop: Shop) -> list[tuple[Row, Row]]:
@@ -144,27 +173,6 @@ def large_tree(shop: Shop, rounds: int) -> list[Row]:
     untested = shop.before("Write", shop.writing("src/untested.js", SOURCE))
     return [
         Row("Searches, and finds a test that imports the file", shop.hook("tdd-guard"), far, prints=False),
-        Row("The same file again", shop.hook("tdd-guard"), far[:1], prints=False),
+        Row("The same file again", shop.hook("tdd-guard"), far[-1:], prints=False),
         Row("Searches, and refuses", shop.hook("tdd-guard"), [untested], prints=True),
     ]
-
-
-def commands(shop: Shop) -> list[Row]:
-    table = "id,owner\n" + "".join(f"{number},someone\n" for number in range(100_000))
-    shop.write("users.csv", table)
-    shop.write("mapping.csv", table)
-    shop.write("guardrails.test.toml", '[[case]]\nname = "a read"\nrun = "ls"\nexpect = "pass"\n')
-    lines = {
-        "guardrails list": "guardrails list",
-        "guardrails doctor, with `--all`": "guardrails doctor",
-        "guardrails explain": "guardrails explain ls",
-        "guardrails test, one case": "guardrails test",
-        "guardrails log": "guardrails log",
-        "review-lockout list": "review-lockout list",
-        "lint-on-edit FILE": "lint-on-edit a.ps1",
-        "drift-check, 100,000 rows": "drift-check mapping.csv --source users.csv --require owner --key id",
-    }
-    rows = [Row(name, shop.hook(line.split()[0]) + line.split()[1:], [b""]) for name, line in lines.items()]
-    for row in rows[:6]:
-        shop.run(*row.argv)
-    return [*rows, Row("pii-scrub as a filter, 10 MB", shop.hook("pii-scrub"), [LINE.encode() * 120_000])]

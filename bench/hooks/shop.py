@@ -9,6 +9,8 @@ from pathlib import Path
 
 Json = dict[str, object]
 
+ROLES = ("AUTHOR", "COMMITTER")
+LINE = "const total = items.reduce((sum, item) => sum + item.price, 0); // it's the cart's\n"
 SOURCE = "export function rate() {\n  return 1;\n}\n"
 FILES = {
     "guardrails.toml": '[memory-guard]\nmax-lines = 150\n\n[write-guard]\ndeny = ["db/migrations/**"]\n',
@@ -28,14 +30,28 @@ class Shop:
             "HOME": str(home),
             "LANG": "C.UTF-8",
             "CLAUDE_PROJECT_DIR": str(self.root),
+            **{f"GIT_{role}_NAME": "Bench" for role in ROLES},
+            **{f"GIT_{role}_EMAIL": "bench@example.com" for role in ROLES},
         }
         for path, text in FILES.items():
             self.write(path, text)
         self.run("git", "init", "-q", "-b", "main")
+        self.commit()
+
+    def commit(self) -> None:
         self.run("git", "add", "-A")
-        self.run(
-            "git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "commit", "-qm", "Start"
-        )
+        self.run("git", "commit", "-q", "--allow-empty", "-m", "A change")
+
+    def publish(self) -> Shop:
+        remote = str(self.root.with_suffix(".git"))
+        self.run("git", "init", "-q", "--bare", "-b", "main", remote)
+        self.run("git", "remote", "add", "origin", remote)
+        self.push()
+        return self
+
+    def push(self) -> None:
+        self.commit()
+        self.run("git", "push", "-q", "-u", "origin", "main")
 
     def write(self, path: str, text: str) -> None:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)

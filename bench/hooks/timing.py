@@ -7,7 +7,7 @@ import random
 import statistics
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +23,8 @@ class Row:
     prints: bool | None = None
     # A slow program takes part in only one round out of this many.
     every: int = 1
+    # Sets the scene for each call, off the clock.
+    prepare: Callable[[], object] = lambda: None
     times: list[float] = field(default_factory=list)
     cat_times: list[float] = field(default_factory=list)
 
@@ -53,19 +55,21 @@ class Clock:
         start = time.perf_counter()
         _, status = os.waitpid(os.posix_spawn(argv[0], argv, self.env, file_actions=streams), 0)
         elapsed = (time.perf_counter() - start) * 1000
-        if os.waitstatus_to_exitcode(status) not in (0, 1, 2):
-            raise SystemExit(f"{argv} crashed")
+        if status != 0:
+            raise SystemExit(f"{argv} failed")
         return elapsed
 
     def run(self, rows: list[Row], rounds: int) -> list[Row]:
         """Each call is paired with one of `cat` on the same input."""
         for row in rows:
-            printed = subprocess.run(row.argv, input=row.inputs[0], env=self.env, capture_output=True).stdout
-            if row.prints is not None and bool(printed) != row.prints:
-                raise SystemExit(f"{row.name} printed {printed[:300]!r}")
+            row.prepare()
+            ran = subprocess.run(row.argv, input=row.inputs[-1], env=self.env, capture_output=True)
+            if ran.returncode != 0 or row.prints not in (None, bool(ran.stdout)):
+                raise SystemExit(f"{row.name} printed {ran.stdout[:300]!r} {ran.stderr[:300]!r}")
         for number in range(rounds):
             for row in random.sample(rows, len(rows)):
                 if number % row.every == 0:
+                    row.prepare()
                     self.stdin.unlink(missing_ok=True)
                     self.stdin.write_bytes(row.inputs[number % len(row.inputs)])
                     for argv, times in random.sample(
