@@ -1,4 +1,4 @@
-//! Real programs for tests: pinned npm and PyPI packages, installed on first use.
+//! Real programs for tests: pinned npm, PyPI and crates.io packages, installed on first use.
 //!
 //! They are kept in `guardrails-test-tools` under the user's cache directory, or in `$GUARDRAILS_TEST_TOOLS`.
 //! A file lock makes parallel tests, in one process or in many, wait for a single install.
@@ -16,7 +16,7 @@ pub struct Tool {
 }
 
 impl Tool {
-    /// The folder that holds `node_modules`, or the virtual environment.
+    /// The folder that holds `node_modules` or `bin`.
     pub fn root(&self) -> &Path {
         &self.root
     }
@@ -60,6 +60,17 @@ pub fn pypi_on(minor: u32, packages: &[&str]) -> Tool {
         run(Command::new(root.join(scripts).join("python")).args(install).args(packages));
     });
     Tool { bin_dir: root.join(scripts), root }
+}
+
+/// Builds a program from crates.io, written `name@version`, unoptimised and with these `cargo install` options.
+pub fn cargo(package: &str, options: &[&str]) -> Tool {
+    let root = cached("cargo", &[package], "@", |root| {
+        let mut install = Command::new(env!("CARGO"));
+        install.args(["install", package, "--locked", "--debug", "--root", "."]).args(options);
+        // Outside the checkout, whose static linking it need not have.
+        run(install.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0").current_dir(root));
+    });
+    Tool { bin_dir: root.join("bin"), root }
 }
 
 /// The interpreter of Python 3.`minor` or later. It is the real file and no version manager's shim,
