@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{fs, thread};
 
-use hook::{Level, Moment, OnFailure, Registration, Tool, hosts};
+use hook::{Level, Moment, OnFailure, Registration, Tool};
 use real_hosts::Project;
 use testkit::{Answer, Sandbox};
 

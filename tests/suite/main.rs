@@ -3,6 +3,7 @@
 
 mod commands;
 mod conversation;
+mod dispatch;
 mod edit_guards;
 mod governance;
 mod hardness;

@@ -23,11 +23,10 @@ pub fn footprint(script: &Script) -> Footprint {
 }
 
 fn only_reads(command: &Command) -> bool {
-    // By its whole word, since `./test` is no built-in.
-    match &command.words[..] {
-        [] => true,
-        [program, verb, ..] if program == "git" => lists(GIT_READERS, verb.text()),
-        [program, ..] => lists(READERS, program.text()),
+    match command.git() {
+        Some(git) => lists(GIT_READERS, git.verb),
+        // By its whole word, since `./test` is no built-in.
+        None => command.words.first().is_none_or(|program| lists(READERS, program.text())),
     }
 }
 
@@ -40,7 +39,7 @@ mod tests {
         let start = shell::Start { cwd: "/shop".as_ref(), home: None, temp: None, root: "/shop".as_ref() };
         for (line, expected) in [
             ("cd src && grep -rn rate . 2>/dev/null | head -20", Footprint::Reads),
-            ("for f in a b; do sed -n 1,9p $f; done; git diff --stat", Footprint::Reads),
+            ("for f in a b; do sed -n 1,9p $f; done; git -C web diff --stat", Footprint::Reads),
             ("npm test | tail", Footprint::Runs),
             ("./test", Footprint::Runs),
             ("echo $($TOOL)", Footprint::Runs),
