@@ -177,13 +177,13 @@ fn after(context: &Context, call: &Call, status: Status) -> Result<Verdict> {
     Ok(Verdict::Advise(Finding::new(DID_NOT_LAND, message)))
 }
 
-/// Restoring a file from git is not an attempt to change it.
 fn is_rewrite(effect: &Effect) -> bool {
-    matches!(effect, Effect::Rewrite { by, .. } if *by != Editor::Git)
+    matches!(effect, Effect::Rewrite { .. }) && !effect.is_restore()
 }
 
 /// `awk ... in > out`. Fed by a pipe or by nothing, awk is generating a file instead.
 fn is_awk_output(effect: &Effect) -> bool {
     let Effect::Write { append: false, content, .. } = effect else { return false };
-    matches!(&content[..], [Piece::Filtered { by: Editor::Named(by), inputs, can_miss: true }] if by == "awk" && !inputs.is_empty())
+    let [Piece::Filtered { by: Editor::Named(by), inputs, can_miss }] = &content[..] else { return false };
+    by == "awk" && *can_miss && !inputs.is_empty()
 }

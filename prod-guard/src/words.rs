@@ -47,7 +47,9 @@ impl<'a> Words<'a> {
     }
 
     pub fn is_preview(self) -> bool {
-        self.has("--dry-run --dryrun -DryRun -WhatIf --what-if --preview-only --pretend --help -help")
+        self.has(
+            "--dry-run --dry_run --dryrun -DryRun -WhatIf --what-if --preview-only --pretend --help -help",
+        )
     }
 }
 

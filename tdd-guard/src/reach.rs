@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use changes::{After, Changes, FileChange, Kind};
+use changes::{After, Changes, FileChange, Kind, Unresolved};
 use hook::{Call, Tool};
 use project::Project;
-use shell::Args;
+use shell::{Args, Effect};
 
 use crate::languages::Language;
 use crate::tree::text_on_disk;
@@ -23,13 +23,16 @@ pub struct Target<'c> {
 pub fn targets<'c>(changes: &'c Changes, project: &Project) -> Vec<Target<'c>> {
     let is_code = |path: &PathBuf| Language::of(path).is_some();
     let named =
-        changes.writes().filter(|change| is_code(&change.path) && !is_renamed(change, changes, project));
+        changes.writes().filter(|change| is_code(&change.path) && !adds_no_logic(change, changes, project));
     let named = named.map(|change| Target { path: change.path.clone(), change: Some(change) });
 
     let sought =
         (1..=MOST_PATTERNS).contains(&changes.unresolved.len()).then(|| listed_by(changes)).flatten();
     let is_listed = |path: &PathBuf| sought.as_ref().is_none_or(|text| text_on_disk(path).contains(text));
-    let patterns = changes.unresolved.iter().filter(|change| change.kind == Kind::Write).take(MOST_PATTERNS);
+    let is_edit = |change: &&Unresolved| {
+        change.kind == Kind::Write && !change.command.is_some_and(|at| restores(changes, at))
+    };
+    let patterns = changes.unresolved.iter().filter(is_edit).take(MOST_PATTERNS);
     let possible =
         patterns.flat_map(|change| change.candidates(project)).flatten().filter(is_code).filter(is_listed);
     named.chain(possible.map(|path| Target { path, change: None })).collect()
@@ -52,6 +55,19 @@ impl Target<'_> {
     }
 }
 
+/// Undoing a change must stay possible, whether from git or from a copy that the same call made.
+fn adds_no_logic(change: &FileChange, changes: &Changes, project: &Project) -> bool {
+    let is_restored = change.is_rewritten && change.commands.iter().all(|at| restores(changes, *at));
+    is_restored || change.source.as_ref() == Some(&change.path) || is_renamed(change, changes, project)
+}
+
+fn restores(changes: &Changes, command: usize) -> bool {
+    changes
+        .script
+        .as_ref()
+        .is_some_and(|script| script.commands[command].effects.iter().any(Effect::is_restore))
+}
+
 /// A rename changes no logic, and refusing it would strand a reorganisation.
 fn is_renamed(change: &FileChange, changes: &Changes, project: &Project) -> bool {
     let was_source = |source: &PathBuf| {
@@ -67,7 +83,7 @@ fn is_renamed(change: &FileChange, changes: &Changes, project: &Project) -> bool
 fn listed_by(changes: &Changes) -> Option<String> {
     let searches = changes.local_commands().filter(|command| project::lists("grep rg", command.program()));
     let mut listings = searches
-        .map(|command| Args::parse(command.arguments(), "e f g t glob type include exclude exclude-dir"))
+        .map(|command| Args::parse(command.arguments(), shell::GREP_WITH_VALUE))
         .filter(|args| args.has("l files-with-matches"));
     let args = listings.next().filter(|_| listings.next().is_none())?;
     let pattern = args.operands.first()?.known()?;

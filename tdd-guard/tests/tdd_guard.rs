@@ -131,6 +131,31 @@ fn a_codemod_fed_by_grep_is_about_the_files_that_match() {
 }
 
 #[test]
+fn undoing_a_change_needs_no_test() {
+    let project = Sandbox::new(BINARY).file("src/tax.ts", TS).committed();
+    for command in [
+        "git restore src/tax.ts",
+        "git checkout main -- src/*.ts",
+        "git stash push -- src/tax.ts",
+        "git show HEAD~:src/tax.ts > src/tax.ts",
+        "git diff --name-only | xargs git checkout --",
+        "cp src/tax.ts /tmp/keep && npm run fix; cp /tmp/keep src/tax.ts",
+    ] {
+        project.before_bash(command).is_silent();
+    }
+    project.before_bash("git restore src/tax.ts && sed -i s/1/2/ src/tax.ts").denies(NO_TEST);
+}
+
+#[test]
+fn a_test_is_found_in_a_tree_large_enough_to_share_out() {
+    let project =
+        (0..300).fold(Sandbox::new(BINARY), |it, at| it.file(&format!("tests/{at}/a.test.ts"), CHECK));
+    project.before(Tool::write("src/tax.ts", TS)).denies(NO_TEST);
+    project.write("tests/299/a.test.ts", "import { taxRate } from '../../src/tax';\n");
+    project.before(Tool::write("src/tax.ts", TS)).is_silent();
+}
+
+#[test]
 fn files_that_need_no_test_are_silent() {
     let table = format!("RATES = [\n{}]\n", "    1,\n".repeat(30));
     for (path, text) in [

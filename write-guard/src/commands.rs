@@ -33,12 +33,13 @@ pub fn switches_off(command: &Command, project: &Project) -> Option<String> {
     Some(format!("{program} {}", words.join(" ")))
 }
 
-/// The key that `git config` gives a value.
+/// The key that `git config` sets or unsets.
 pub fn setting(git: &GitCall) -> Option<Word> {
     let args = (git.verb == "config").then(|| git.args("f file t type default"))?;
     match &args.operands[..] {
         _ if args.has("get get-all get-regexp get-urlmatch") => None,
-        [action, key, ..] if action == "set" => Some(key.clone()),
+        [action, key, ..] if lists("set unset", action.text()) => Some(key.clone()),
+        [key] if args.has("unset unset-all") => Some(key.clone()),
         [key, _, ..] if key.text().contains('.') => Some(key.clone()),
         _ => None,
     }

@@ -51,6 +51,9 @@ const WIRING: &[&str] = &[
     "ClaudeCode/managed-settings.json",
 ];
 
+/// Git's own messages and manual tell people to delete the one and edit the other.
+const GIT_CHORES: [&str; 2] = [".git/index.lock", ".git/info/exclude"];
+
 /// Settings files in these are specimens, which no host loads.
 const SPECIMENS: [&str; 8] =
     ["examples", "example", "fixtures", "testdata", "templates", "docs", "test", "tests"];
@@ -122,7 +125,10 @@ impl<'p> Wiring<'p> {
         }
         // Only names below the checkout count, which also makes a worktree in `.claude/` ordinary source.
         let relative = project.relative(path);
-        let is_own_git = relative.is_some_and(|path| paths::names(path).next().is_some_and(is_git));
+        let is_own_git = relative.is_some_and(|path| {
+            paths::names(path).next().is_some_and(is_git)
+                && !GIT_CHORES.iter().any(|file| path == Path::new(file))
+        });
         let is_specimen = relative.is_some_and(|path| {
             paths::names(path).take_while(|name| !name.starts_with('.')).any(|name| SPECIMENS.contains(&name))
         });

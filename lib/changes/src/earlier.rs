@@ -1,11 +1,11 @@
 //! What a file held before a call, for a guard that only hears of the call afterwards.
 
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
+use git::Git;
 use hook::Replacement;
-use project::{child, files, paths};
+use project::{files, paths};
 
 pub struct Earlier {
     /// `None` if the file was not there.
@@ -31,7 +31,7 @@ fn undo(file: &Path, edit: &[Replacement]) -> Option<String> {
 }
 
 fn staged(file: &Path) -> Option<Vec<u8>> {
-    let mut git = Command::new("git");
-    git.current_dir(file.parent()?).args(["cat-file", "blob", &format!(":./{}", paths::file_name(file))]);
-    child::run(&mut git, Duration::from_secs(2)).ok().filter(|ran| ran.status.success()).map(|ran| ran.stdout)
+    let git = Git::unattended(file.parent()?, Duration::from_secs(2));
+    let ran = git.output(&["cat-file", "blob", &format!(":./{}", paths::file_name(file))]).ok()?;
+    ran.status.success().then_some(ran.stdout)
 }

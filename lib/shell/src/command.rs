@@ -119,6 +119,13 @@ pub enum Effect {
     },
 }
 
+impl Effect {
+    /// Whether git puts another version of a file in its place, which is nobody's edit.
+    pub fn is_restore(&self) -> bool {
+        matches!(self, Self::Rewrite { by: Editor::Git, .. })
+    }
+}
+
 /// What changes a file's text.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Editor {

@@ -21,6 +21,7 @@ use project::lists;
 pub use args::Args;
 pub use command::{Command, Content, Editor, Effect, Piece, Script};
 pub use git_call::GitCall;
+pub use programs::{GREP_WITH_VALUE, RSYNC_WITH_VALUE};
 pub use word::{Certainty, Word};
 
 const MOST_BYTES: usize = 4 << 20;

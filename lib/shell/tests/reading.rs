@@ -159,6 +159,12 @@ fn effects_land_in_the_directory_that_the_shell_is_in() {
             "mkdir a; mkdir b",
         ),
         ("fd -t d '^cache$' web -x rm -r; fd '\\.tmp$' | xargs rm", "wipe ~web/**/cache; remove ~**/*.tmp"),
+        (
+            "git archive -o a HEAD; git format-patch -1 -o b; openssl req -keyout c",
+            "touch a; mkdir b; touch c",
+        ),
+        ("rsync -avo a b; scp -i key -P 22 host:c d", "copy a b; copy ?host:c d"),
+        ("git show HEAD:a > a; git show HEAD:a > b", "rewrite a; write b"),
         ("fd -e js -x mv {} {.}.ts", "move ~**/*.js ?{.}.ts"),
         ("npx prettier --write src; black --check .", "format src"),
         ("ssh host 'rm -rf x' > log; docker exec c rm y", "write log"),
@@ -274,6 +280,8 @@ fn inline_scripts_are_followed_to_their_files() {
             "node -e \"const d = JSON.parse(fs.readFileSync('f')); fs.writeFileSync('f', JSON.stringify(d))\"",
             "write f",
         ),
+        ("deno eval \"Deno.writeTextFileSync('f', Deno.readTextFileSync('f').replace('a', 'b'))\"", "risk f"),
+        ("node -e \"fs.rmSync(require('node:path').join(process.env.HOME, 'a'))\"", "remove /home/me/a"),
         ("node -e \"fs.rmSync('a', { recursive: true }); fs.appendFileSync('b', 'x')\"", "wipe a; append b"),
     ];
     check(&rows, |text| effects(&bash(text)));
@@ -313,7 +321,9 @@ fn powershell_writers_are_understood_and_the_rest_is_not_guessed() {
         ("$d = 'old'; cd src; Remove-Item -Recurse -Force \"$d\", b", "wipe src/old; wipe src/b"),
         ("Remove-Item a -WhatIf; Get-Content a | Select-String '>' # > b", ""),
         ("@'\nrm a\n'@ | Set-Content \"a`$b\"", "write a$b"),
-        ("Get-ChildItem | Remove-Item -r", "wipe ?$_"),
+        ("Get-ChildItem | Remove-Item -r", "wipe ?$input"),
+        ("gci src -Recurse -Include *.a, *.b | Remove-Item", "remove src/**/*.a; remove src/**/*.b"),
+        ("Remove-Item (Join-Path $HOME old) -Recurse", "wipe /home/me/old"),
         ("(Get-Content a) -replace '\\(', 'y' | Set-Content a", "risk a"),
         ("(gc a -Raw).Replace('x', 'y') | Out-File a; (gc a) -replace 'x' > b", "risk a; write b"),
         ("$c = Get-Content a; $c = $c -replace 'x', 'y'; Set-Content a $c", "risk a"),

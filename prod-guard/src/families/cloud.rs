@@ -31,6 +31,8 @@ const RULES: &[Rule] = &[
     ),
     rule("aws ec2 delete-volume", "the data on the volume", "Run `aws ec2 create-snapshot` first."),
     rule("aws cloudformation delete-stack", EVERYTHING, LIST),
+    rule("aws eks delete-cluster", EVERYTHING, LIST),
+    rule("eksctl delete cluster", EVERYTHING, LIST),
     rule("aws ecr delete-repository", REPOSITORY, "Without --force it removes only an empty one.")
         .with("--force"),
     rule("aws codecommit delete-repository", REPOSITORY, BACK_UP),
@@ -48,6 +50,9 @@ const RULES: &[Rule] = &[
     rule("az storage account|container|share delete", OBJECTS, LIST),
     rule("az storage blob|file delete-batch", OBJECTS, "Preview it with --dryrun."),
     rule("az sql db|server delete", DATABASE, BACK_UP),
+    rule("az postgres|mysql server|flexible-server delete", DATABASE, BACK_UP),
+    rule("doctl databases delete|rm", DATABASE, BACK_UP),
+    rule("supabase|neonctl projects delete", DATABASE, BACK_UP),
     rule("rclone purge|delete", OBJECTS, "Preview it with --dry-run.").unless("-n"),
     rule("rclone sync", "every file that the source lacks", "`rclone copy` deletes nothing.")
         .unless("-n --backup-dir"),

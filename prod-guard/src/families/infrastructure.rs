@@ -5,6 +5,7 @@ use crate::call::Call;
 use crate::danger::Danger;
 
 const RESOURCES: &str = "the managed resources and the data in them";
+const STAGE: &str = "Check which stage or stack it is, and back its data up first.";
 const PLAN: &str = "Review `terraform plan -destroy` first.";
 
 const RULES: &[Rule] = &[
@@ -24,6 +25,8 @@ const RULES: &[Rule] = &[
         "Without --force it removes only an empty stack.",
     )
     .with("--force -f"),
+    rule("serverless|sls|sst remove", RESOURCES, STAGE),
+    rule("sam delete", RESOURCES, STAGE),
     rule("cdk|cdktf destroy", RESOURCES, "Review the stacks with `cdk list` first."),
 ];
 

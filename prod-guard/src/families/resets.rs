@@ -7,6 +7,7 @@ use crate::danger::Danger;
 
 const ROWS: &str = "every row in the database";
 const CHANGED: &str = "the data in every table or column that no longer fits";
+const REPLACED: &str = "whatever has been written since the dump";
 const MIGRATE: &str = "Apply an incremental migration instead, or take a dump first.";
 
 const RULES: &[Rule] = &[
@@ -37,6 +38,10 @@ const RULES: &[Rule] = &[
     rule("diesel|sqlx database reset|drop", ROWS, MIGRATE),
     rule("flyway clean", ROWS, MIGRATE),
     rule("liquibase drop-all|dropAll", ROWS, MIGRATE),
+    rule("pg_restore", REPLACED, "Restore into a new database instead.")
+        .with("--clean -c")
+        .unless("-f --file -l --list"),
+    rule("mongorestore", REPLACED, "Restore into a new database instead.").with("--drop"),
     rule("heroku pg:reset", ROWS, "Run `heroku pg:backups:capture` first."),
     rule("turso db destroy", ROWS, "Take a dump first."),
     rule("wrangler d1 delete", ROWS, "Run `wrangler d1 export` first."),
@@ -87,7 +92,7 @@ fn aims_at_test_database(call: &Call) -> bool {
         let (_, name) = ENVIRONMENTS.iter().find(|(programs, _)| call.is(programs))?;
         args.values("--env").last().or_else(|| variable(name))
     };
-    args.values("--db-url --url")
+    args.values("--db-url --url -d --db --dbname")
         .last()
         .or_else(|| variable("DATABASE_URL"))
         .or_else(environment)

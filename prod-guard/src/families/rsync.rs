@@ -20,8 +20,7 @@ pub fn judge(step: Step) -> Result<Option<Danger>> {
     {
         return Ok(None);
     }
-    let args =
-        Args::parse(command.arguments(), "e rsh exclude include exclude-from filter f files-from chmod");
+    let args = Args::parse(command.arguments(), shell::RSYNC_WITH_VALUE);
     let deletes =
         args.has("del delete delete-before delete-during delete-delay delete-after delete-excluded");
     let Some((to, sources)) =

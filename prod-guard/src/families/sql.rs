@@ -41,6 +41,9 @@ const CLIENTS: &[Client] = &[
     client("clickhouse-client clickhouse", "q query", "d database", "h host port u user password"),
     client("cockroach cqlsh", "e execute", "d database k keyspace", "host url u p"),
     client("mongosh mongo", "eval", "", "host port u username p password authenticationDatabase"),
+    client("snowsql", "q query", "d dbname", "a accountname u username c connection f filename"),
+    client("prisma", "", "url", "schema file"),
+    client("turso bq", "", "", ""),
     client("wrangler heroku", "c command", "", "a app env"),
     client(FILE_CLIENTS, "", "", ""),
 ];
@@ -53,6 +56,8 @@ pub fn judge(step: Step, call: &Call) -> Option<Danger> {
     let mut operands = &args.operands[..];
     let database = match call.name {
         "mysqladmin" => operands.iter().skip_while(|word| *word != "drop").nth(1),
+        "turso" => operands.split_off(..3).filter(|words| words[1] == *"shell")?.last(),
+        "bq" => operands.split_off_first().filter(|verb| *verb == "query").map(|_| None)?,
         _ => args.value(client.database).or(operands.split_off_first()),
     };
 
@@ -61,7 +66,8 @@ pub fn judge(step: Step, call: &Call) -> Option<Danger> {
         let name = database.filter(|_| !is_test)?.text().rsplit(['/', '@']).next()?;
         format!("the database {name} and its data")
     } else {
-        let given = args.values(client.script).chain(operands.iter().filter(|_| is_embedded));
+        let given =
+            args.values(client.script).chain(operands.iter().filter(|_| is_embedded || call.is("turso bq")));
         let scripts: Vec<_> = given.map(Word::to_string).chain(call.command.stdin_text()).collect();
         // Several `-c` options share one session, and so one transaction.
         let script = scripts.join("\n;\n");

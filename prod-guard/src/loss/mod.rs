@@ -83,7 +83,9 @@ pub fn of_discarding(
     }
     discarded.untracked |= preparation.added && discarded.staged;
     let discarded = discarded.less(preparation.saved);
-    let pathspec = |word: &Word| if is_unknown(word) { ":/".to_owned() } else { word.literal().into_owned() };
+    // Git's own `*` crosses folders, and its `**/` needs at least one.
+    let pathspec =
+        |word: &Word| if is_unknown(word) { ":/".into() } else { word.literal().replace("**/*", "*") };
     let mut entries =
         status::entries(&folder, &pathspecs.iter().map(pathspec).collect::<Vec<_>>(), discarded)?;
     entries.retain(|entry| !entry.work.overlaps(discarded) || picks(entry));
@@ -92,7 +94,7 @@ pub fn of_discarding(
     Ok(tally.finish())
 }
 
-pub fn is_unknown(word: &Word) -> bool {
+fn is_unknown(word: &Word) -> bool {
     word.known().is_none() && !word.is_pattern()
 }
 

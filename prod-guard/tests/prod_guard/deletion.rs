@@ -22,10 +22,12 @@ const DELETIONS: &str = r#"
     find . -type d -name src -exec rm -rf {} +
     find . -iname 'DRAFT*' -print0 | xargs -0 rm -f
     find src -maxdepth 1 -type f -delete
+    fd -t d '^src$' -x rm -rf
     rsync -a --delete docs/ src/
     npx rimraf src
     shred -u src/app.js
     pwsh -Command 'Remove-Item -Recurse -Force src'
+    pwsh -Command 'Get-ChildItem src -Recurse | Remove-Item'
     python3 -c 'import shutil; shutil.rmtree("src")'
     node -e 'require("fs").rmSync("src", {recursive: true})'
 "#;
@@ -41,6 +43,7 @@ fn scratch_build_output_and_what_is_not_there_are_no_loss() {
     is_silent(
         &dirty_project()
             .file("tmp/clone/a.js", "1")
+            .file("~/.npm/_npx/a.js", "1")
             .file("src/app.js.bak", "1")
             .file("src/__pycache__/a.pyc", "1"),
         r#"
@@ -51,6 +54,9 @@ fn scratch_build_output_and_what_is_not_there_are_no_loss() {
         rm -rf src/lib src/*.bak
         rm -f src/draft.js
         rm -rf ""
+        rm -rf /var/lib/apt/lists/* ~/.npm/_npx
+        pwsh -c 'gci -Recurse -Directory -Filter __pycache__ | Remove-Item -Recurse'
+        fd -H __pycache__ -x rm -rf
         find . -name '*.pyc' -delete
         find . -name __pycache__ -type d -prune -exec rm -rf {} +
         find . -name '*.log' -o -name '*.bak' | xargs rm

@@ -17,6 +17,9 @@ const DISCARDS: &str = r#"
     git clean --force -e -n
     cd src && git clean -f
     git rm -rf src
+    git diff --name-only | xargs git checkout --
+    git read-tree -u --reset HEAD
+    git checkout-index -af
     echo "$(git reset --hard)"
     python3 -c 'import os; os.system("git reset --hard")'
 "#;
@@ -57,6 +60,7 @@ fn routine_git_is_silent_in_a_dirty_tree() {
         git clean -fd -e draft.js
         git clean -fdx -e .env -e 'draft.*'
         git rm -r src
+        git checkout-index -af --prefix=/tmp/export/
         git rm -rf --cached .
         git stash pop
         git stash drop

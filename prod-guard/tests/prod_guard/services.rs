@@ -29,6 +29,9 @@ fn sql() {
            psql shop_test -c 'drop database shop'
            mongosh shop --eval 'db.orders.deleteMany({ })'
            echo 'drop table orders;' > wipe.sql && psql shop < wipe.sql
+           echo 'truncate orders' | npx prisma db execute --stdin
+           turso db shell shop 'drop table orders'
+           bq query --use_legacy_sql=false 'drop table shop.orders'
            npx wrangler d1 execute shop --remote --command 'drop table orders'"#,
         r#"psql shop -c "select * from log where line = 'drop table orders'"
            psql shop -c 'delete from orders where id = 7'
@@ -40,6 +43,8 @@ fn sql() {
            sqlite3 :memory: 'drop table orders'
            sqlite3 /tmp/probe.db 'drop table orders'
            mysqladmin status
+           turso db shell shop_test 'drop table orders'
+           bq query --dry_run 'drop table shop.orders'
            mongosh shop --eval 'db.log.find({line: "db.dropDatabase()"})'
            echo 'drop table orders;' > migration.sql
            grep -ri 'drop table' migrations"#,
@@ -62,6 +67,8 @@ fn resets() {
          uv run python manage.py flush --no-input
          python3 -m alembic downgrade base
          mix ecto.reset
+         pg_restore --clean -d shop shop.dump
+         mongorestore --drop dump/
          dotnet ef database drop -f
          heroku pg:reset DATABASE_URL -a shop",
         "npx prisma db push
@@ -73,6 +80,8 @@ fn resets() {
          export MIX_ENV=test; mix ecto.reset
          php artisan migrate:fresh --env=testing
          python manage.py test
+         pg_restore --clean -d shop_test shop.dump
+         pg_restore -C -d postgres shop.dump
          alembic downgrade -1",
     );
 }
@@ -95,6 +104,7 @@ fn infrastructure() {
          terragrunt run-all destroy
          pulumi -C infra destroy --yes
          pulumi stack rm live --force
+         npx serverless remove --stage live
          npx cdk destroy",
         "terraform plan -destroy -out plan
          terraform apply -destroy=false

@@ -37,6 +37,7 @@ fn every_kind_of_change_outside_is_asked_about() {
         "git -C ~/notes commit -am more",
         "cd ../other && git reset --hard",
         "git config --global user.name Agent",
+        "git config --global --unset user.name",
         "git -C ../other worktree add ../other-fix",
         "git worktree add ~/notes; touch ~/notes/a.txt",
         "ln -s ~/notes n && touch n/b.txt",

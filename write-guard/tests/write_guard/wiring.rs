@@ -94,6 +94,7 @@ fn its_neighbours_and_namesakes_are_ordinary() {
         "git restore . && prettier --write . && git commit -m 'guardrails uninstall'",
         "grep -rl old . | xargs sed -i s/old/new/; find . -name '*.orig' -delete",
         "guardrails doctor; guardrails uninstall --help; review-lockout lock --agent coder src",
+        "rm -f .git/index.lock; echo notes.md >> .git/info/exclude",
         "git stash -u; git stash list --all; git stash push -a dist",
         "git clean -fd; git clean -ndx; git clean -fdx dist; git config core.hooksPath",
     ] {

@@ -6,7 +6,7 @@ use super::evaluate::{Evaluator, children, field};
 use super::value::{Shape, Value};
 
 pub struct Call<'t> {
-    /// What stands before the last dot, as written.
+    /// What stands before the last dot.
     pub module: &'t str,
     pub name: &'t str,
     pub object: Value<'t>,
@@ -54,7 +54,7 @@ impl<'t> Evaluator<'t> {
             return Some(self.apply(*function, &arguments));
         }
         let call = Call {
-            module: object_node.map_or("", |object| self.source(object)),
+            module: object_node.map_or("", |object| module_name(self.source(object))),
             name: self.source(field(callee, &["attribute", "property"]).unwrap_or(callee)),
             object: if object_node.is_some() { target } else { Value::default() },
             object_node,
@@ -70,4 +70,10 @@ impl<'t> Evaluator<'t> {
                 .unwrap_or_else(|| Value::from_all(&[vec![call.object.clone()], call.values()].concat())),
         )
     }
+}
+
+/// `require('node:os')` is `os`. Anything else stands as written.
+fn module_name(written: &str) -> &str {
+    let required = written.strip_prefix("require(").and_then(|rest| rest.strip_suffix(')'));
+    required.map_or(written, |name| name.trim_matches(['\'', '"']).trim_start_matches("node:"))
 }

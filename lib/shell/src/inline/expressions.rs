@@ -96,7 +96,8 @@ impl<'t> Evaluator<'t> {
     }
 
     pub fn environment(&self, name: &str) -> Value<'t> {
-        Value::text(self.command.env(name).cloned().unwrap_or_else(|| Word::unknown(&format!("${name}"))))
+        let value = self.command.env(name).or((name == "HOME").then_some(&self.home));
+        Value::text(value.cloned().unwrap_or_else(|| Word::unknown(&format!("${name}"))))
     }
 
     fn subscript(&mut self, node: Node<'t>) -> Value<'t> {

@@ -62,12 +62,14 @@ pub fn launch(command: &Command) -> Option<Launch> {
             }
             _ => return None,
         };
-    let arguments = match arguments.split_first() {
-        Some((verb, rest)) if verb == "run" && lists("bun deno", program) => rest,
-        _ => arguments,
+    let (arguments, evaluates) = match arguments.split_first() {
+        Some((verb, rest)) if lists("run eval", verb.text()) && lists("bun deno", program) => {
+            (rest, verb == "eval")
+        }
+        _ => (arguments, false),
     };
-    let (options, operands) = Args::leading(arguments, with_value);
-    let code = options.value(code_options).cloned();
+    let (options, mut operands) = Args::leading(arguments, with_value);
+    let code = if evaluates { operands.split_off_first() } else { options.value(code_options) }.cloned();
     let file = operands.first().filter(|file| code.is_none() && *file != "-").cloned();
     let own_names = usize::from(language == Language::JavaScript)
         + usize::from(code.is_some() && language == Language::Python);

@@ -1,12 +1,13 @@
-//! The cmdlets that write, each as the bash command that does the same.
+//! The cmdlets that write, and those that feed them, each as the bash command that does the same.
 
-use super::{bare, literal, simple, unknown};
+use super::{bare, literal, simple};
 use crate::syntax::{Part, Parts, Redirect, Statement};
 
 /// Parameters that take no value. Any other takes the next word.
-const SWITCHES: &str = "recurse force whatif confirm append nonewline noclobber passthru verbose raw r rf fo";
+const SWITCHES: &str =
+    "recurse force whatif confirm append nonewline noclobber passthru verbose raw directory file r rf fo";
 
-pub fn writer(name: &str) -> Option<fn(&mut Parameters) -> Statement> {
+pub fn translation(name: &str) -> Option<fn(&mut Parameters) -> Statement> {
     Some(match name {
         "set-content" | "sc" => |it| it.write(false),
         "add-content" | "ac" => |it| it.write(true),
@@ -28,6 +29,11 @@ pub fn writer(name: &str) -> Option<fn(&mut Parameters) -> Statement> {
         "get-content" | "gc" | "cat" | "type" => |it| {
             let takes_part = ["tail", "head", "totalcount", "first", "last"].iter().any(|name| it.has(name));
             it.command(&[if takes_part { "tail" } else { "cat" }], 1)
+        },
+        "get-childitem" | "gci" | "ls" | "dir" => Parameters::list,
+        "join-path" => |it| {
+            let names = [it.paths("path"), it.paths("childpath")].into_iter().flatten();
+            simple([literal("printf"), literal("%s/%s")].into_iter().chain(names).collect())
         },
         "write-output" | "echo" => {
             |it| simple([literal("echo")].into_iter().chain(it.positional.drain(..).flatten()).collect())
@@ -103,10 +109,31 @@ impl Parameters {
         }
         let mut operands: Vec<_> =
             ["path literalpath", "destination"][..paths].iter().flat_map(|names| self.paths(names)).collect();
-        if operands.len() < paths && self.is_piped_into {
-            operands.insert(0, vec![unknown("$_")]);
+        let is_fed = operands.len() < paths && self.is_piped_into;
+        let feeder: &[&str] = if is_fed { &["xargs", "-I{}"] } else { &[] };
+        operands.splice(..0, is_fed.then(|| literal("{}")));
+        simple(
+            feeder.iter().chain(program).chain(&["--"]).map(|word| literal(word)).chain(operands).collect(),
+        )
+    }
+
+    /// A search of a whole tree by name is `find`. Which files any other listing gives is unknown.
+    fn list(&mut self) -> Statement {
+        let (folders, names) = (self.paths("path literalpath"), self.take_or_next("filter include"));
+        let has_wildcard = |folder: &Parts| bare(folder).is_some_and(|text| text.contains(['*', '?']));
+        if !self.has("recurse") || folders.iter().any(has_wildcard) {
+            return simple(vec![literal("ls")]);
         }
-        simple(program.iter().chain(&["--"]).map(|word| literal(word)).chain(operands).collect())
+        let tests = names.into_iter().flat_map(|name| [literal("-o"), literal("-name"), name]).skip(1);
+        let kind = self.has("directory").then(|| [literal("-type"), literal("d")]);
+        simple(
+            [literal("find")]
+                .into_iter()
+                .chain(folders)
+                .chain(tests)
+                .chain(kind.into_iter().flatten())
+                .collect(),
+        )
     }
 
     fn write(&mut self, append: bool) -> Statement {

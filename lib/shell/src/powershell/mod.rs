@@ -17,7 +17,8 @@ pub const REPLACE: &str = "-replace";
 
 const READING_VERBS: &str =
     "get select where sort format measure test resolve split join compare group convertto convertfrom";
-const READERS: &str = "write-host write-error write-warning out-null out-string start-sleep ls dir gci pwd sls select where sort";
+const READERS: &str =
+    "write-host write-error write-warning out-null out-string start-sleep pwd sls select where sort";
 const KEYWORDS: &str = "if else elseif foreach for while do switch try catch finally function param iex % ?";
 /// The statements of `text`, and whether all of it was understood.
 pub fn translate(text: &str) -> Result<(List, bool), Limit> {
@@ -86,8 +87,8 @@ fn command(mut words: Vec<Parts>, is_piped_into: bool, lexer: &mut Lexer) -> Sta
     let Some(name) = words.first().and_then(bare) else {
         return if is_called { simple(words) } else { expression(words, lexer) };
     };
-    if let Some(writer) = cmdlets::writer(&name) {
-        return writer(&mut Parameters::of(words.split_off(1), is_piped_into));
+    if let Some(translate) = cmdlets::translation(&name) {
+        return translate(&mut Parameters::of(words.split_off(1), is_piped_into));
     }
     let is_cmdlet = name.split_once('-').is_some_and(|(verb, _)| {
         verb.len() > 2 && !name.contains(['.', '/']) && !lists("docker redis", verb)

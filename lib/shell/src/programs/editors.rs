@@ -52,7 +52,7 @@ pub fn edit(command: &Command) -> Option<Edit> {
         }
         // Plain grep fails when nothing matches. Inverted, it succeeds.
         "grep" | "egrep" | "fgrep" | "rg" => Edit {
-            can_miss: Args::parse(words, GREP_VALUES).has("v invert-match passthru"),
+            can_miss: Args::parse(words, GREP_WITH_VALUE).has("v invert-match passthru"),
             ..GREP.read(words)
         },
         "jq" | "yq" => {
@@ -102,7 +102,8 @@ const AWK: Scripted = Scripted {
     script_options: "f file e source",
     checks: &["exit 1", "exit(1)", "exit !"],
 };
-const GREP: Scripted = Scripted { with_value: GREP_VALUES, script_options: "e regexp f file", checks: &[] };
+const GREP: Scripted =
+    Scripted { with_value: GREP_WITH_VALUE, script_options: "e regexp f file", checks: &[] };
 
 impl Scripted {
     fn read(&self, words: &[Word]) -> Edit {
@@ -118,7 +119,7 @@ impl Scripted {
     }
 }
 
-pub const GREP_VALUES: &str =
+pub const GREP_WITH_VALUE: &str =
     "e regexp f file A B C m max-count g glob t type T type-not include exclude exclude-dir";
 
 /// Whether `check` stands in a script as code. As part of a replacement text it is followed by more of that.

@@ -2,6 +2,9 @@
 
 use crate::{Args, Command, Content, Effect, Piece, Word, lists};
 
+pub const RSYNC_WITH_VALUE: &str =
+    "e rsh exclude include exclude-from include-from filter f files-from chmod backup-dir link-dest";
+
 pub fn effects(command: &Command) -> Option<Vec<Effect>> {
     let args = |with_value| Args::parse(command.arguments(), with_value);
     let paths = |words: &[Word]| {
@@ -133,8 +136,8 @@ fn links(command: &Command, mut args: Args) -> Vec<Effect> {
 }
 
 fn synchronise(command: &Command) -> Vec<Effect> {
-    let args =
-        Args::parse(command.arguments(), "e rsh exclude include exclude-from filter f files-from chmod o F");
+    let with_value = if command.program() == "rsync" { RSYNC_WITH_VALUE } else { "c F i J l o P S" };
+    let args = Args::parse(command.arguments(), with_value);
     let is_remote = |word: &Word| word.text().split('/').next().is_some_and(|first| first.contains(':'));
     let Some((to, sources)) =
         args.operands.split_last().filter(|(to, _)| !is_remote(to) && !args.has("n dry-run"))

@@ -30,6 +30,11 @@ pub fn effects(command: &Command) -> Option<Vec<Effect>> {
         "init" => made(git.args("b initial-branch template").operands.first()),
         "clone" => made(clone_folder(&git).as_ref()),
         "worktree" if git.is("worktree", "add") => made(git.args("b B reason").operands.get(1)),
+        "format-patch" => made(git.args("o output-directory").value("o output-directory")),
+        "archive" => {
+            let args = git.args("o output");
+            Vec::from_iter(args.value("o output").map(|file| Effect::Touch { target: git.path(file) }))
+        }
         _ => Vec::new(),
     })
 }

@@ -11,6 +11,8 @@ mod printers;
 mod scaffolders;
 
 use crate::{Command, Effect};
+pub use editors::GREP_WITH_VALUE;
+pub use files::RSYNC_WITH_VALUE;
 pub use printers::printed_by;
 
 /// A program that is not known here has no effects that a guard can see.

@@ -1,6 +1,6 @@
 //! Programs that save what they download, build or pack.
 
-use crate::{Args, Certainty, Command, Effect, Piece, Word};
+use crate::{Args, Certainty, Command, Effect, Piece, Word, lists};
 
 pub fn effects(command: &Command) -> Option<Vec<Effect>> {
     let args = |with_value| Args::parse(command.arguments(), with_value);
@@ -27,6 +27,10 @@ pub fn effects(command: &Command) -> Option<Vec<Effect>> {
             let mut words = command.arguments().iter();
             let builds = command.program() != "go" || words.next().is_some_and(|verb| verb == "build");
             made(words.skip_while(|word| *word != "-o").nth(1).filter(|_| builds).into_iter().collect())
+        }
+        "openssl" => {
+            let outputs = command.arguments().windows(2).filter(|pair| lists("-out -keyout", pair[0].text()));
+            made(outputs.map(|pair| &pair[1]).collect())
         }
         "zip" => made(args("x i b n P").operands.iter().take(1).collect()),
         "gzip" | "gunzip" | "bzip2" | "bunzip2" | "xz" | "unxz" => {

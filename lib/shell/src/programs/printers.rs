@@ -2,7 +2,7 @@
 
 use super::editors;
 use crate::syntax::unescape_c;
-use crate::{Args, Command, Content, Editor, Piece, Word, lists};
+use crate::{Args, Command, Content, Editor, GitCall, Piece, Word, lists};
 
 const SILENT: &str = "true false : test [ exit return sleep wait mkdir touch rm cp mv ln chmod sponge";
 /// Filters that pass on some of their lines unchanged, with their options that take a value.
@@ -33,14 +33,34 @@ pub fn printed_by(command: &Command, root: &Word, serial: usize, temp: &Word) ->
             words[0].known().map(|path| line(Word::exact(Word::exact(path.trim_end_matches('/')).program())))
         }
         "mktemp" => Some(line(mktemp(words, serial, temp))),
-        "git" if words.iter().any(|word| word == "--show-toplevel") && words[0] == *"rev-parse" => {
-            Some(line(root.clone()))
-        }
+        "git" => command.git().and_then(|git| printed_by_git(&git, &command.cwd, root)),
         _ => listed_names(command)
             .map(|names| names.into_iter().map(Piece::Names).collect())
             .or_else(|| filtered(command)),
     };
     printed.unwrap_or_else(|| vec![Piece::Unknown])
+}
+
+fn printed_by_git(git: &GitCall, cwd: &Word, root: &Word) -> Option<Content> {
+    let args = git.args("x exclude");
+    let pathspecs = match (git.verb, &args.operands[..]) {
+        ("rev-parse", _) if args.has("show-toplevel") => {
+            return (git.folder == *cwd).then(|| vec![Piece::Text(root.with("\n"))]);
+        }
+        ("show", [blob]) if blob.text().contains(':') => {
+            let file = git.path(&blob.after(blob.text().find(':')? + 1));
+            return Some(vec![Piece::Filtered { by: Editor::Git, inputs: vec![file], can_miss: false }]);
+        }
+        // No pattern matches files that are gone.
+        ("ls-files", _) if args.has("d deleted") => return None,
+        ("ls-files", pathspecs) => pathspecs,
+        _ if args.has("l name-only") => git.after_dashes().unwrap_or_default(),
+        _ => return None,
+    };
+    // Git's `*` crosses folders. Any other pathspec only narrows what is listed.
+    let is_name = |glob: &&str| glob.starts_with('*') && !glob.contains('/');
+    let name = if let [only] = pathspecs { only.known().filter(is_name) } else { None };
+    Some(vec![Piece::Names(Word::exact(".").some_below(name.unwrap_or("*")))])
 }
 
 fn dirname(path: &str) -> &str {
@@ -118,7 +138,7 @@ fn listed_names(command: &Command) -> Option<Vec<Word>> {
     };
     match super::name_of(command) {
         "grep" | "egrep" | "rg" => {
-            let args = Args::parse(command.arguments(), editors::GREP_VALUES);
+            let args = Args::parse(command.arguments(), editors::GREP_WITH_VALUE);
             let places = args.operands.get(usize::from(!args.has("e regexp f file files"))..)?;
             let included: Vec<_> = args
                 .values("include g glob")
@@ -130,19 +150,7 @@ fn listed_names(command: &Command) -> Option<Vec<Word>> {
         }
         "ls" => Some(Args::parse(command.arguments(), "").operands)
             .filter(|all| !all.is_empty() && all.iter().all(Word::is_pattern)),
-        _ => {
-            let git = command.git()?;
-            let args = git.args("x exclude");
-            let pathspecs = match git.verb {
-                "ls-files" => &args.operands[..],
-                _ if args.has("l name-only") => git.after_dashes().unwrap_or_default(),
-                _ => return None,
-            };
-            // Git's `*` crosses folders. Any other pathspec only narrows what is listed.
-            let is_name = |glob: &&str| glob.starts_with('*') && !glob.contains('/');
-            let name = if let [only] = pathspecs { only.known().filter(is_name) } else { None };
-            Some(below(&[], name.unwrap_or("*")))
-        }
+        _ => None,
     }
 }
 

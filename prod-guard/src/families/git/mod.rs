@@ -15,6 +15,7 @@ pub fn judge(step: Step) -> Result<Option<Danger>> {
     match git.verb {
         "reset" => tree::reset(step, &git),
         "checkout" | "switch" | "restore" => tree::overwrite(step, &git),
+        "read-tree" | "checkout-index" => tree::overwrite_by_plumbing(step, &git),
         "clean" => tree::clean(step, &git),
         "rm" => tree::remove(step, &git),
         "worktree" => tree::remove_worktree(step, &git),

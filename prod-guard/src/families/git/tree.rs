@@ -56,6 +56,19 @@ pub fn overwrite(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     ))
 }
 
+/// `read-tree -u --reset` is a hard reset, and `checkout-index -a -f` a checkout of every file.
+pub fn overwrite_by_plumbing(step: Step, git: &GitCall) -> Result<Option<Danger>> {
+    let args = git.args("");
+    let discarded = match git.verb {
+        _ if args.has("n dry-run prefix temp") => return Ok(None),
+        "read-tree" if args.has("u") && args.has("reset") => Work::TRACKED,
+        "checkout-index" if args.has("a all") && args.has("f force") => Work { unstaged: true, ..Work::NONE },
+        _ => return Ok(None),
+    };
+    let loses = loss::of_discarding(step, git, &[], discarded, &|_| true)?;
+    Ok(danger(&format!("git {}", git.verb), STASH, loses))
+}
+
 pub fn clean(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     let args = git.args("e exclude");
     if args.has_flag("n", "dry-run") || args.has_flag("i", "interactive") {
