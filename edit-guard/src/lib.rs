@@ -169,7 +169,8 @@ fn after(context: &Context, call: &Call, status: Status) -> Result<Verdict> {
         return Ok(Verdict::Pass);
     }
     let message = format!(
-        "The edit did not land: {} {} byte-identical after the command. Read what is there now, then use the {} tool.",
+        "The edit did not land: {} {} byte-identical after the command. \
+         Read what is there now, then use the {} tool.",
         list_of(missed.iter().map(|path| context.project.show(path))),
         if missed.len() == 1 { "is" } else { "are" },
         context.event.host.facts().edit_tool,

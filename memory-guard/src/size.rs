@@ -29,16 +29,10 @@ impl Size {
 }
 
 fn without_front_matter(text: &str) -> &str {
+    let is_fence = |line: &str| line.trim_end() == "---";
     let mut lines = text.split_inclusive('\n');
-    let mut length = lines.next().filter(|first| first.trim_end() == "---").map(str::len);
-    for line in lines {
-        let Some(so_far) = length else { break };
-        if line.trim_end() == "---" {
-            return &text[so_far + line.len()..];
-        }
-        length = Some(so_far + line.len());
-    }
-    text
+    let has_front_matter = lines.next().is_some_and(is_fence) && lines.any(is_fence);
+    if has_front_matter { &text[text.len() - lines.map(str::len).sum::<usize>()..] } else { text }
 }
 
 /// Only a comment with its lines to itself goes: one inside a line may be quoted code.

@@ -11,7 +11,7 @@ use crate::line::Step;
 use crate::repository::{folder_on_disk, git_call, git_in, top_of};
 use crate::words::Words;
 
-pub const CODE: &str = "prod-guard/promotion-only";
+const CODE: &str = "prod-guard/promotion-only";
 const MOVES_NAMED_BRANCH: &str = "push branch update-ref checkout switch fetch worktree";
 const MOVES_CURRENT_BRANCH: &str = "commit merge pull rebase reset cherry-pick revert am";
 

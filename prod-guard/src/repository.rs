@@ -9,6 +9,9 @@ use shell::{Command, GitCall, Word};
 
 const GIT_LIMIT: Duration = Duration::from_secs(5);
 
+/// A repository's `fsmonitor` setting names a program, and judging must run none.
+pub const NO_MONITOR: [&str; 2] = ["-c", "core.fsmonitor=false"];
+
 /// Under `--git-dir` its folder counts as unknown: asked there, git would speak of another repository.
 pub fn git_call(command: &Command) -> Option<GitCall<'_>> {
     let git = command.git()?;

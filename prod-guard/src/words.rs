@@ -38,7 +38,7 @@ impl<'a> Words<'a> {
     }
 
     /// The words that are neither an option nor, possibly, its value.
-    pub fn sure_operands(self) -> impl Iterator<Item = &'a str> {
+    fn sure_operands(self) -> impl Iterator<Item = &'a str> {
         let may_take_value = |word: &str| word.starts_with('-') && !word.contains('=');
         let with_previous = self.texts().zip([""].into_iter().chain(self.texts()));
         with_previous

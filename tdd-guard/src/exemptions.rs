@@ -20,7 +20,8 @@ const TABLE_LINES: usize = 20;
 const KINDS: &[Kind] = &[
     Kind {
         reason: "test support",
-        folders: "__mocks__ __fixtures__ mocks fixtures testdata testing testutil testutils test-* step_definitions",
+        folders: "__mocks__ __fixtures__ mocks fixtures testdata testing testutil testutils test-* \
+                  step_definitions",
         stems: "conftest setupTests test-setup test_helper spec_helper *.setup *.mock *.stories *.story *.bench \
                 mock_* *_mock *.mocks *.fixture *.fixtures testUtil* testHelper*",
     },

@@ -39,7 +39,8 @@ pub fn targets<'c>(changes: &'c Changes, project: &Project) -> Vec<Target<'c>> {
 }
 
 impl Target<'_> {
-    /// The file's text after the call or, where that cannot be known, its text now and any test that the call spells out.
+    /// The file's text after the call or, where that cannot be known, its text now
+    /// and any test that the call spells out.
     pub fn text_after(&self, call: &Call) -> String {
         if let Some(After::Text(text)) = self.change.map(FileChange::after) {
             return text;

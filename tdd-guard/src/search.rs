@@ -130,7 +130,7 @@ impl Tree<'_> {
                         && std::ptr::eq(sources[at].language, language)
                         && sources[at].path != *file
                 };
-                // Of a text that is all tests, some part would count.
+                // The probe shows, before the file is read, whether any part of it could count.
                 let is_worth_reading =
                     (0..sources.len()).any(is_wanted) && part(language, file, INLINE_TESTS).is_some();
                 let Some(text) = is_worth_reading.then(|| self.code_in(file, language)).flatten() else {

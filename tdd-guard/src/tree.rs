@@ -77,7 +77,7 @@ pub fn text_on_disk(path: &Path) -> String {
     files::read_text(path).ok().flatten().unwrap_or_else(|| NOT_KNOWN.into())
 }
 
-/// The results of `work` on parts of `paths`, in order. Much of a search is spent in the kernel, on every core at once.
+/// The results of `work` on parts of `paths`, in order, with a thread for each part.
 pub fn shared_out<R: Send>(paths: &[PathBuf], work: impl Fn(&[PathBuf]) -> R + Sync) -> Vec<R> {
     if paths.len() <= LEAST_SHARE {
         return vec![work(paths)];

@@ -53,14 +53,7 @@ pub fn judge(step: Step, call: &Call) -> Option<Danger> {
         CLIENTS.iter().find(|client| call.is(client.programs)).filter(|_| !call.args.is_preview())?;
     let is_embedded = call.is(FILE_CLIENTS);
     let args = Args::parse(call.args.0, &[client.script, client.database, client.with_value].join(" "));
-    let mut operands = &args.operands[..];
-    let database = match call.name {
-        "mysqladmin" => operands.iter().skip_while(|word| *word != "drop").nth(1),
-        "turso" => operands.split_off(..3).filter(|words| words[1] == *"shell")?.last(),
-        "bq" => operands.split_off_first().filter(|verb| *verb == "query").map(|_| None)?,
-        _ => args.value(client.database).or(operands.split_off_first()),
-    };
-
+    let (database, operands) = client.database_among(call, &args)?;
     let is_test = database.map(Word::text).or_else(|| call.variable("PGDATABASE")).is_some_and(is_test_name);
     let loses = if call.is("dropdb mysqladmin") {
         let name = database.filter(|_| !is_test)?.text().rsplit(['/', '@']).next()?;
@@ -82,6 +75,21 @@ pub fn judge(step: Step, call: &Call) -> Option<Danger> {
         return step.spared("a scratch database");
     }
     Some(Danger::new("sql", call.name, &loses, DUMP))
+}
+
+impl Client {
+    /// The database, if the call names one, and the operands after it. `None` if the call reaches no database.
+    fn database_among<'a>(&'a self, call: &Call, args: &'a Args) -> Option<(Option<&'a Word>, &'a [Word])> {
+        Some(match (call.name, &args.operands[..]) {
+            ("mysqladmin", operands) => (operands.iter().skip_while(|word| *word != "drop").nth(1), &[]),
+            ("turso", [_, verb, name, rest @ ..]) if verb == "shell" => (Some(name), rest),
+            ("bq", [verb, rest @ ..]) if verb == "query" => (None, rest),
+            ("turso" | "bq", _) => return None,
+            (_, operands) => {
+                (args.value(self.database).or(operands.first()), operands.get(1..).unwrap_or_default())
+            }
+        })
+    }
 }
 
 /// An SQLite or DuckDB database in memory, in scratch, not yet there, or given back by git.

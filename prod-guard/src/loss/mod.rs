@@ -38,11 +38,7 @@ pub fn of_deleting(step: Step, targets: &[Word], reaches: &dyn Fn(&Path) -> bool
             Ok(place) => place,
             Err(doubt) => return Ok(Some(doubt)),
         };
-        let matches = if target.is_pattern() {
-            changes::Walk::new(project).matches(target)
-        } else {
-            Some(vec![place.clone()])
-        };
+        let matches = target.is_pattern().then(|| changes::Walk::new(project).matches(target)).flatten();
         let mut matches = matches.unwrap_or(vec![place]);
         if matches.is_empty() {
             // The shell passes on a pattern that matches nothing, which is how `app/[id]` works unquoted.
@@ -69,7 +65,7 @@ pub fn of_discarding(
     mut discarded: Work,
     picks: &dyn Fn(&Entry) -> bool,
 ) -> Result<Option<String>> {
-    if place_of(&git.folder).is_some_and(|folder| step.context.project.class(&folder) == Class::Scratch) {
+    if is_in_scratch(step, git) {
         return Ok(step.spared("scratch or build output"));
     }
     let folder = match locate(step, &git.folder) {
@@ -92,6 +88,10 @@ pub fn of_discarding(
     let mut tally = Tally::new(step, &|_| true);
     tally.discard(&entries, discarded)?;
     Ok(tally.finish())
+}
+
+pub fn is_in_scratch(step: Step, git: &GitCall) -> bool {
+    place_of(&git.folder).is_some_and(|folder| step.context.project.class(&folder) == Class::Scratch)
 }
 
 fn is_unknown(word: &Word) -> bool {

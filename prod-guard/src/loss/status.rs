@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::repository::{git_in, top_of};
+use crate::repository::{NO_MONITOR, git_in, top_of};
 
 /// Kinds of work that is in no commit.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -46,8 +46,8 @@ pub struct Entry {
 /// The entries under `pathspecs`, which are read from `folder`. Only the `wanted` kinds are searched for.
 pub fn entries(folder: &Path, pathspecs: &[String], wanted: Work) -> Result<Vec<Entry>> {
     let Some(top) = top_of(folder).filter(|_| wanted != Work::NONE) else { return Ok(Vec::new()) };
-    // A repository's `fsmonitor` setting names a program, and judging must run none.
-    let mut arguments = vec!["-c", "core.fsmonitor=false", "status", "--porcelain", "-z", "--no-renames"];
+    let mut arguments = Vec::from(NO_MONITOR);
+    arguments.extend(["status", "--porcelain", "-z", "--no-renames"]);
     arguments.extend(match wanted.untracked || wanted.ignored {
         true => ["--untracked-files=normal", "--ignored=matching", "--"],
         false => ["--untracked-files=no", "--ignore-submodules=all", "--"],

@@ -72,15 +72,8 @@ fn find(arguments: &[Word]) -> Search {
 
 /// fd leaves out what is hidden or ignored, so it finds only some of the files that match.
 fn fd(arguments: &[Word]) -> Search {
-    let mut sections = arguments.splitn(2, |word| lists("-x --exec -X --exec-batch", word.text()));
-    let own = sections.next().unwrap_or_default();
-    let mut rest = sections.next().map(|rest| rest.splitn(2, |word| word == ";"));
-    let template = rest.as_mut().and_then(Iterator::next);
-    let args = Args::parse(
-        &[own, rest.and_then(|mut rest| rest.next()).unwrap_or_default()].concat(),
-        FD_WITH_VALUE,
-    );
-
+    let (own, template) = split_off_exec(arguments);
+    let args = Args::parse(&own, FD_WITH_VALUE);
     let pattern = args.operands.first().and_then(Word::known).filter(|_| !args.has("p full-path"));
     let name = pattern.and_then(|it| if args.has("g glob") { Some(it.into()) } else { glob_for(it) });
     let mut names: Vec<_> =
@@ -102,6 +95,16 @@ fn fd(arguments: &[Word]) -> Search {
         words.iter().cloned().chain((!has_one).then(|| Word::exact("{}"))).collect()
     };
     Search { found, commands: Vec::from_iter(template.map(with_placeholder)), deletes: false }
+}
+
+/// fd's own arguments, and the command that stands between `-x` and a `;` or the end.
+fn split_off_exec(arguments: &[Word]) -> (Vec<Word>, Option<&[Word]>) {
+    let Some(at) = arguments.iter().position(|word| lists("-x --exec -X --exec-batch", word.text())) else {
+        return (arguments.into(), None);
+    };
+    let mut sections = arguments[at + 1..].splitn(2, |word| word == ";");
+    let template = sections.next();
+    ([&arguments[..at], sections.next().unwrap_or_default()].concat(), template)
 }
 
 /// The glob for a regular expression that is plain text, with or without anchors.

@@ -1,6 +1,6 @@
 //! Formatters and fixers, for the files and folders that they are given.
 
-use crate::{Args, Command, Effect, lists};
+use crate::{Args, Command, Effect};
 
 /// The words that name one, and the options that make it write (with none, it always does).
 const FORMATTERS: &[(&str, &str)] = &[
@@ -34,16 +34,11 @@ pub fn effects(command: &Command) -> Option<Vec<Effect>> {
         let args = (program == own).then(|| Args::parse(command.arguments(), WITH_VALUE))?;
         let paths = match args.operands.split_first() {
             _ if verb.is_empty() => &args.operands[..],
-            Some((first, paths)) if lists(verb, first.text()) => paths,
+            Some((first, paths)) if first == verb => paths,
             _ => return None,
         };
         let writes = if writes.is_empty() { !args.has("check check-only diff") } else { args.has(writes) };
-        Some(
-            paths
-                .iter()
-                .filter(|_| writes)
-                .map(|path| Effect::Format { target: command.path(path) })
-                .collect(),
-        )
+        let format = |path| Effect::Format { target: command.path(path) };
+        Some(if writes { paths.iter().map(format).collect() } else { Vec::new() })
     })
 }

@@ -103,7 +103,8 @@ impl Walker {
         self.commands.push(command);
     }
 
-    /// Notes what an effect leaves in its file. If that is the file's own text, changed, returns the rewrite that it is.
+    /// Notes what an effect leaves in its file.
+    /// If that is the file's own text, changed, returns the rewrite that it is.
     fn track(&mut self, effect: &Effect) -> Option<Effect> {
         let (target, held) = match effect {
             Effect::Write { target, append: true, content } => {
@@ -141,7 +142,7 @@ impl Walker {
         self.written.get(file.text()).cloned().unwrap_or_else(|| vec![Piece::File(file.clone())])
     }
 
-    /// The content with each file that this line wrote, and each word that it captured, replaced by what that holds.
+    /// The content, with each file that this line wrote and each captured word replaced by what it holds.
     pub(super) fn opened(&self, content: &[Piece]) -> Content {
         let mut opened = Content::new();
         for piece in content {

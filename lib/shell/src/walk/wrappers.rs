@@ -80,7 +80,8 @@ const REMOTE: &[Wrapper] = &[
 ];
 
 /// Options with a value that may stand between the words of a wrapper's name.
-const BETWEEN: &str = "C dir F filter directory project f file p project-name profile env-file H host n namespace context kubeconfig";
+const BETWEEN: &str = "C dir F filter directory project f file p project-name profile \
+    env-file H host n namespace context kubeconfig";
 
 pub struct Wrapped<'w> {
     pub name: &'static str,

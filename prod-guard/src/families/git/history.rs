@@ -5,13 +5,13 @@
 
 use anyhow::Result;
 use git::Git;
-use project::{Class, lists};
-use shell::{GitCall, Word};
+use project::lists;
+use shell::{Args, GitCall, Word};
 
 use crate::danger::Danger;
 use crate::line::Step;
 use crate::loss::{self, Work};
-use crate::repository::{folder_on_disk, git_call, git_in, top_of};
+use crate::repository::{NO_MONITOR, folder_on_disk, git_call, git_in, top_of};
 
 const CODE: &str = "git-history";
 
@@ -22,8 +22,7 @@ pub fn judge(step: Step, git: &GitCall) -> Result<Option<Danger>> {
     if !deletes_branch && !git.is("stash", "clear drop") && !git.is("reflog", "expire") {
         return Ok(None);
     }
-    let known = git.folder.known().map(|folder| project::paths::resolve(folder.as_ref()));
-    if known.is_some_and(|folder| step.context.project.class(&folder) == Class::Scratch) {
+    if loss::is_in_scratch(step, git) {
         return Ok(step.spared("scratch or build output"));
     }
     if git.is("stash", "clear") {
@@ -31,42 +30,44 @@ pub fn judge(step: Step, git: &GitCall) -> Result<Option<Danger>> {
         return Ok(Some(Danger::new(CODE, "git stash clear", "every stash, of every worktree", safer)));
     }
     if git.verb == "reflog" {
-        let expires_all = args.values("expire expire-unreachable").any(|age| lists("now all", age.text()));
-        let loses = "the only way back to commits that were reset or rebased away";
-        let danger =
-            Danger::new(CODE, "git reflog expire", loses, "Leave them: git expires old entries itself.");
-        return Ok((expires_all && !args.has("n dry-run")).then_some(danger));
+        return Ok(expire_reflog(&args));
     }
     let folder = folder_on_disk(git).filter(|_| step.command.remote.is_none());
     let Some(repository) = folder.as_deref().and_then(top_of).map(git_in) else { return Ok(None) };
-    let latest = step
-        .earlier
-        .iter()
-        .filter_map(git_call)
-        .rfind(|it| it.verb == "stash" && !it.is("stash", "list show"));
-    let drops_latest =
-        !deletes_branch && args.operands.get(1).is_none_or(|entry| lists("0 stash@{0}", entry.text()));
-    // Stashing and dropping at once is a hard reset by another name.
-    if let Some(push) =
-        latest.filter(|it| drops_latest && !it.is("stash", "apply pop drop branch store create"))
-    {
-        return drop_new_stash(step, &push);
-    }
-    let mut earlier = step.earlier.iter().filter_map(git_call);
-    // The line itself first puts the work somewhere else.
-    if earlier.any(|it| {
-        lists("merge cherry-pick rebase push tag", it.verb)
-            || (it.verb == "stash" && !it.is("stash", "list show drop"))
-    }) {
-        return Ok(None);
-    }
-    if deletes_branch {
+    let entry = args.operands.get(1).map_or("0", Word::text);
+    if let Some(push) = new_stash(step).filter(|_| !deletes_branch && lists("0 stash@{0}", entry)) {
+        drop_new_stash(step, &push)
+    } else if puts_work_elsewhere_first(step) {
+        Ok(None)
+    } else if deletes_branch {
         args.operands.iter().find_map(|branch| delete_branch(&repository, branch).transpose()).transpose()
     } else {
-        drop_stash(&repository, args.operands.get(1).map_or("0", Word::text))
+        drop_stash(&repository, entry)
     }
 }
 
+fn expire_reflog(args: &Args) -> Option<Danger> {
+    let expires_all = args.values("expire expire-unreachable").any(|age| lists("now all", age.text()));
+    let loses = "the only way back to commits that were reset or rebased away";
+    let safer = "Leave them: git expires old entries itself.";
+    (expires_all && !args.has("n dry-run")).then(|| Danger::new(CODE, "git reflog expire", loses, safer))
+}
+
+/// The command by which this line made the latest stash, if it did.
+fn new_stash(step: Step<'_>) -> Option<GitCall<'_>> {
+    let mut earlier = step.earlier.iter().filter_map(git_call);
+    let latest = earlier.rfind(|git| git.verb == "stash" && !git.is("stash", "list show"));
+    latest.filter(|git| !git.is("stash", "apply pop drop branch store create"))
+}
+
+fn puts_work_elsewhere_first(step: Step) -> bool {
+    step.earlier.iter().filter_map(git_call).any(|git| {
+        lists("merge cherry-pick rebase push tag", git.verb)
+            || (git.verb == "stash" && !git.is("stash", "list show drop"))
+    })
+}
+
+/// Stashing and dropping at once is a hard reset by another name.
 fn drop_new_stash(step: Step, push: &GitCall) -> Result<Option<Danger>> {
     let args = push.args("m message");
     // Reverting files by name is routine.
@@ -84,19 +85,10 @@ fn drop_stash(repository: &Git, entry: &str) -> Result<Option<Danger>> {
     let listed = ["stash", "show", "--include-untracked", "--name-only", "--no-renames", "-z", &stash];
     let files = repository.run(&listed)?;
     let files: Vec<_> = files.split_terminator('\0').collect();
-    let compared = [
-        "-c",
-        "core.fsmonitor=false",
-        "--literal-pathspecs",
-        "diff",
-        "--quiet",
-        "--no-ext-diff",
-        &stash,
-        "--",
-    ];
+    let compare = ["--literal-pathspecs", "diff", "--quiet", "--no-ext-diff", &stash, "--"];
     let is_absent = |file: &&str| !repository.directory().join(file).exists();
     let untracked = repository.id_of(&format!("{stash}^3"))?.is_some() && files.iter().any(is_absent);
-    let is_applied = !untracked && repository.ask(&[&compared[..], &files].concat())?.is_some();
+    let is_applied = !untracked && repository.ask(&[&NO_MONITOR[..], &compare, &files].concat())?.is_some();
     let loses = format!("stashed changes to {} that are not in the work tree", hook::list_of(files));
     Ok((!is_applied).then(|| Danger::new(CODE, "git stash drop", &loses, "Keep it, or use `git stash pop`.")))
 }
@@ -109,18 +101,8 @@ fn delete_branch(repository: &Git, branch: &Word) -> Result<Option<Danger>> {
     }
     let upstream = repository.ask(&["config", &format!("branch.{branch}.merge")])?;
     let others = format!("--exclude={branch}");
-    let own = repository.run(&[
-        "rev-list",
-        "--count",
-        &name,
-        "--not",
-        &others,
-        "--branches",
-        "--remotes",
-        "--tags",
-        "HEAD",
-        "--",
-    ])?;
+    let elsewhere = ["--not", &others, "--branches", "--remotes", "--tags", "HEAD", "--"];
+    let own = repository.run(&[&["rev-list", "--count", &name][..], &elsewhere].concat())?;
     let loses = format!("commits on {branch} that were never pushed or merged ({own})");
     let is_lost = own != "0" && upstream != Some(name);
     Ok(is_lost.then(|| Danger::new(CODE, "git branch -D", &loses, "Tag or push the branch first.")))
