@@ -41,6 +41,8 @@ const USUAL: [(char, &str, &str); 36] = [
     ('\u{fe0f}', "emoji variation selector", ""),
     ('\u{feff}', "byte order mark", ""),
 ];
+/// Each character that has an ASCII form, followed by that form.
+const FORMS: &str = include_str!(concat!(env!("OUT_DIR"), "/forms.txt"));
 const MOST_NAMED: usize = 3;
 
 pub fn advice(line: &str) -> String {
@@ -61,14 +63,20 @@ fn describe(character: char) -> String {
     }
     let (name, form) = match USUAL.iter().find(|(usual, ..)| *usual == character) {
         Some(&(_, name, form)) => (name.into(), form),
-        None => (format!("{character:?}"), deunicode::deunicode_char(character).unwrap_or_default().trim()),
+        None => (format!("{character:?}"), form_of(character)),
     };
     let remedy = match form {
+        "" if character.is_alphabetic() => "reword this in ASCII".into(),
         "" => "remove it".into(),
         " " => "write a plain space".into(),
         form => format!("write `{form}`"),
     };
     format!("U+{:04X} ({name}) is not ASCII; {remedy}.", u32::from(character))
+}
+
+fn form_of(character: char) -> &'static str {
+    let rest = FORMS.split_once(character).map_or("", |(_, rest)| rest);
+    rest.split(|next: char| !next.is_ascii()).next().unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -82,6 +90,8 @@ mod tests {
             ("a\u{a0}b", "U+00A0 (no-break space) is not ASCII; write a plain space."),
             ("a\u{200b}", "U+200B (zero-width space) is not ASCII; remove it."),
             ("café", "U+00E9 ('é') is not ASCII; write `e`."),
+            ("5 €", "U+20AC ('€') is not ASCII; write `EUR`."),
+            ("中", "U+4E2D ('中') is not ASCII; reword this in ASCII."),
         ] {
             assert_eq!(advice(line), expected);
         }

@@ -1,16 +1,16 @@
-//! `lint-on-edit FILE...`, and the wording of a file's violations.
+//! `lint-on-edit FILE...`: checks whole files, for CI.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::{self, Path};
+use std::path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use hook::Guard;
 use project::{Project, paths};
 
-use crate::LintOnEdit;
-use crate::rule::{Rule, Test, Violation};
+use crate::rule::Rule;
+use crate::{LintOnEdit, report};
 
 pub fn run(arguments: &[OsString]) -> Result<ExitCode> {
     let project = Project::here()?;
@@ -34,25 +34,10 @@ pub fn run(arguments: &[OsString]) -> Result<ExitCode> {
     }
     let (mut output, mut status) = (io::stdout().lock(), ExitCode::SUCCESS);
     for path in files {
-        for line in lines(&project, &path, &config.violations(&project, &path)?) {
+        for line in report::lines(&project, &path, &config.violations(&project, &path)?) {
             writeln!(output, "{line}")?;
             status = ExitCode::FAILURE;
         }
     }
     Ok(status)
-}
-
-/// A line for each violation, but one for all wrong line endings, which come by the hundred.
-pub fn lines(project: &Project, path: &Path, violations: &[Violation]) -> Vec<String> {
-    let mut endings = violations.iter().filter(|violation| violation.test == Test::LineEndings);
-    let (first, others) = (endings.next(), endings.count());
-    let line = |violation: &Violation| {
-        let more = match (violation.test, others) {
-            (Test::LineEndings, _) if Some(violation) != first => return None,
-            (Test::LineEndings, 1..) => format!(" ({} lines in all.)", others + 1),
-            _ => String::new(),
-        };
-        Some(format!("{}:{}: {}{more}", project.show(path), violation.line, violation.message))
-    };
-    violations.iter().filter_map(line).collect()
 }

@@ -22,9 +22,7 @@ pub struct Config {
 
 impl Config {
     fn rules_for(&self, project: &Project, path: &Path) -> impl Iterator<Item = &Rule> {
-        let applies =
-            |Rule(rule): &&Rule| rule.files.matches(project, path) && !rule.skip.matches(project, path);
-        self.rules.iter().filter(move |rule| applies(rule) && project.relative(path).is_some())
+        self.rules.iter().filter(move |rule| rule.covers(project, path))
     }
 
     /// Changes with the rules.
@@ -38,12 +36,17 @@ impl Config {
 
     /// The covered files in a folder, less those that are ignored, built, vendored or another checkout's.
     pub fn files_in(&self, project: &Project, folder: &Path) -> impl Iterator<Item = PathBuf> {
-        let (root, mut walk) = (project.root().to_owned(), WalkBuilder::new(folder));
-        walk.hidden(false).require_git(false).sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
-            let (path, is_folder) = (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
-            let is_own = || !path.ends_with(".git") && !path.join(".git").exists();
-            !is_folder
-                || is_own() && !matches!(Project::at(&root).class(path), Class::BuildOutput | Class::Vendored)
+        let root = project.root_of(folder).unwrap_or(folder).to_owned();
+        let is_own = move |folder: &Path| {
+            let class = Class::below_root(folder.strip_prefix(&root).unwrap_or(folder));
+            !matches!(class, Class::BuildOutput | Class::Vendored)
+                && !folder.ends_with(".git")
+                && !folder.join(".git").exists()
+        };
+        let mut walk = WalkBuilder::new(folder);
+        walk.hidden(false).require_git(false).sort_by_file_name(Ord::cmp);
+        walk.filter_entry(move |entry| {
+            !entry.file_type().is_some_and(|kind| kind.is_dir()) || is_own(entry.path())
         });
         let files =
             walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));

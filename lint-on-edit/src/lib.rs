@@ -5,6 +5,7 @@
 mod ascii;
 mod check;
 mod config;
+mod report;
 mod rule;
 mod survey;
 
@@ -22,10 +23,8 @@ use hook::{
 use project::Project;
 
 use crate::config::Config;
+use crate::report::BROKEN_RULE;
 use crate::survey::Survey;
-
-const BROKEN_RULE: &str = "lint-on-edit/broken-rule";
-const MOST_LINES: usize = 15;
 
 const SAMPLE_CONFIG: &str = r#"[[lint-on-edit.rule]]
 files = ["**/*.ps1"]
@@ -93,10 +92,7 @@ impl Guard for LintOnEdit {
                     "Correct it. There is no look-around or back-reference.",
                 ));
             }
-            for glob in project.unmatched(&rule.0.files) {
-                let fact = format!("`{glob}` in a [[lint-on-edit.rule]] matches no file.");
-                problems.push(Problem::warning(fact, "Correct it, unless such files are still to come."));
-            }
+            problems.extend(Problem::unmatched(project, "files", rule.files()));
         }
         problems
     }
@@ -119,16 +115,5 @@ fn after(context: &Context, config: &Config, call: &Call, named: BTreeSet<PathBu
         }
     }
     let added = before.added_since(project, config)?;
-    let mut lines: Vec<_> =
-        added.iter().flat_map(|(path, violations)| check::lines(project, path, violations)).collect();
-    if lines.is_empty() {
-        return Ok(Verdict::Pass);
-    }
-    if lines.len() > MOST_LINES {
-        let rest = lines.split_off(MOST_LINES).len();
-        lines.push(format!("... and {rest} more."));
-    }
-    let message =
-        format!("Your change breaks this project's house rules. Mend these lines:\n{}", lines.join("\n"));
-    Ok(Verdict::Advise(Finding::new(BROKEN_RULE, message)))
+    Ok(report::finding(project, &added).map_or(Verdict::Pass, Verdict::Advise))
 }

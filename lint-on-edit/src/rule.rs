@@ -2,9 +2,10 @@
 
 use std::cell::OnceCell;
 use std::fmt;
+use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use project::{Globs, digest};
+use project::{Globs, Project, digest};
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
@@ -12,14 +13,15 @@ use crate::ascii;
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "Stated")]
-pub struct Rule(pub Stated);
+pub struct Rule(Stated);
 
+/// A rule before it is known to have a test.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Stated {
-    pub files: Globs,
+struct Stated {
+    files: Globs,
     #[serde(default)]
-    pub skip: Globs,
+    skip: Globs,
     #[serde(default)]
     ascii_only: bool,
     forbid: Option<Pattern>,
@@ -52,27 +54,32 @@ enum LineEnding {
 /// Compiled only when a file needs it: that takes longer than the rest of a call.
 #[derive(Deserialize)]
 #[serde(from = "String")]
-struct Pattern(String, OnceCell<Result<Regex, regex::Error>>);
+struct Pattern {
+    source: String,
+    compiled: OnceCell<Result<Regex, regex::Error>>,
+}
 
 impl From<String> for Pattern {
     fn from(source: String) -> Self {
-        Self(source, OnceCell::new())
+        Self { source, compiled: OnceCell::new() }
     }
 }
 
+/// The same before and after compiling, for the sake of the config's digest.
 impl fmt::Debug for Pattern {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(formatter)
+        self.source.fmt(formatter)
     }
 }
 
 impl Pattern {
     fn regex(&self) -> Result<&Regex> {
-        let compiled = self.1.get_or_init(|| RegexBuilder::new(&self.0).multi_line(true).crlf(true).build());
+        let compiled =
+            self.compiled.get_or_init(|| RegexBuilder::new(&self.source).multi_line(true).crlf(true).build());
         compiled.as_ref().map_err(|error| {
             let cause = error.to_string();
             let cause = cause.lines().next_back().unwrap_or_default().trim_start_matches("error: ");
-            anyhow!("the pattern '{}' in guardrails.toml is not valid: {cause}", self.0)
+            anyhow!("the pattern '{}' in guardrails.toml is not valid: {cause}", self.source)
         })
     }
 }
@@ -103,6 +110,16 @@ pub struct Mark {
 }
 
 impl Rule {
+    pub fn files(&self) -> &Globs {
+        &self.0.files
+    }
+
+    pub fn covers(&self, project: &Project, path: &Path) -> bool {
+        self.0.files.matches(project, path)
+            && !self.0.skip.matches(project, path)
+            && project.relative(path).is_some()
+    }
+
     /// Fails if a pattern is not valid.
     pub fn verify(&self) -> Result<()> {
         self.0.forbid.iter().chain(&self.0.require).try_for_each(|pattern| pattern.regex().map(drop))

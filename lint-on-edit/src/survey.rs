@@ -35,7 +35,16 @@ fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
     (written.elapsed().ok()? > CLOCK_TICK).then_some((metadata.len(), written))
 }
 
+/// JSON cannot hold a name that is not UTF-8.
+fn storable_files(project: &Project, config: &Config, root: &Path) -> impl Iterator<Item = PathBuf> {
+    config.files_in(project, root).filter(|path| path.to_str().is_some())
+}
+
 impl Seen {
+    fn unstamped(violations: &[Violation]) -> Self {
+        Self { stamp: None, marks: violations.iter().map(|found| found.mark).collect() }
+    }
+
     fn is_current(&self, path: &Path) -> bool {
         self.stamp.is_some() && self.stamp == stamp(path)
     }
@@ -47,10 +56,7 @@ impl Survey {
         let (project, mut survey) = (&context.project, Self::default());
         let look = |path: &Path| -> Result<Seen> {
             let stamp = stamp(path);
-            Ok(Seen {
-                stamp,
-                marks: config.violations(project, path)?.iter().map(|found| found.mark).collect(),
-            })
+            Ok(Seen { stamp, ..Seen::unstamped(&config.violations(project, path)?) })
         };
         if is_open {
             let cwd = paths::resolve(&context.event.cwd);
@@ -58,7 +64,7 @@ impl Survey {
             // The last such survey spares reading the files that have not changed.
             let store = context.session_store(&format!("survey-{:016x}", config.digest()))?;
             let last: Self = store.read().ok().flatten().unwrap_or_default();
-            for path in config.files_in(project, root).filter(|path| path.to_str().is_some()) {
+            for path in storable_files(project, config, root) {
                 let seen = last.files.get(&path).filter(|seen| seen.is_current(&path)).cloned();
                 let seen = seen.map_or_else(|| look(&path), Ok)?;
                 survey.files.insert(path, seen);
@@ -69,7 +75,8 @@ impl Survey {
             }
         }
         for path in named {
-            survey.files.insert(path.clone(), Seen { stamp: None, ..look(&path)? });
+            let violations = config.violations(project, &path)?;
+            survey.add(path, &violations);
         }
         Ok(survey)
     }
@@ -79,8 +86,7 @@ impl Survey {
     }
 
     pub fn add(&mut self, path: PathBuf, violations: &[Violation]) {
-        self.files
-            .insert(path, Seen { stamp: None, marks: violations.iter().map(|found| found.mark).collect() });
+        self.files.insert(path, Seen::unstamped(violations));
     }
 
     /// The violations on the disk now that were not there. A line may have moved, even to another file.
@@ -89,8 +95,8 @@ impl Survey {
         project: &Project,
         config: &Config,
     ) -> Result<Vec<(PathBuf, Vec<Violation>)>> {
-        for path in self.whole.iter().flat_map(|root| config.files_in(project, root)) {
-            self.files.entry(path).or_insert(Seen { stamp: None, marks: Vec::new() });
+        for path in self.whole.iter().flat_map(|root| storable_files(project, config, root)) {
+            self.files.entry(path).or_insert(Seen::unstamped(&[]));
         }
         let (mut added, mut lost) = (Vec::new(), Vec::new());
         for (path, mut seen) in self.files.into_iter().filter(|(path, seen)| !seen.is_current(path)) {

@@ -111,6 +111,15 @@ fn shell_writes_count_whether_or_not_they_name_their_files() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_whose_name_is_not_utf_8_is_not_blamed_on_each_script() {
+    use std::os::unix::ffi::OsStrExt;
+    let project = with_rule(ASCII).file("make.sh", "");
+    std::fs::write(project.root().join(std::ffi::OsStr::from_bytes(b"caf\xe9.ps1")), "# —\n").unwrap();
+    project.run_bash("sh make.sh").is_silent();
+}
+
 #[test]
 fn an_edit_that_was_not_announced_is_worked_back() {
     let project = with_rule(ASCII).file("a.ps1", "# —\nn = 2 # …\n");
