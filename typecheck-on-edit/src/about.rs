@@ -1,5 +1,7 @@
 //! What install, doctor and `--help` learn of this guard.
 
+use std::path::Path;
+
 use hook::{Canary, Description, Finding, Footprint, Moment, OnFailure, Problem, Tool, ToolKind, Trigger};
 use project::Project;
 
@@ -58,46 +60,39 @@ pub fn description() -> Description {
 
 pub fn problems(project: &Project, config: &Config) -> Vec<Problem> {
     let root = project.root();
+    let has_command = |extension| config.has_command_for(project, &root.join("a").with_extension(extension));
     let mut problems = Vec::new();
-    for language in [Language::TypeScript, Language::Python] {
-        let sample = root.join(if language == Language::Python { "a.py" } else { "a.ts" });
-        if !checker::is_project_of(language, root) || config.has_command_for(project, &sample) {
-            continue;
-        }
-        match Install::find(language, root, root) {
-            Err(lack) => problems.push(Problem::warning(
-                format!("{language} edits are not checked: {}.", lack.fact),
-                lack.remedy,
-            )),
-            Ok(install) if !Invocation::in_place_of(&install, root).is_installed() => {
-                problems.push(Problem::warning(
-                    format!("{install} needs Node.js, which is not on PATH."),
-                    "Install Node.js.",
-                ));
-            }
-            Ok(_) => {}
+    for (language, extension) in [(Language::TypeScript, "ts"), (Language::Python, "py")] {
+        if checker::is_project_of(language, root) && !has_command(extension) {
+            problems.extend(missing_checker(language, root));
         }
     }
-    for preset in &config.presets {
-        let invocation = Invocation::preset(*preset, root, root);
+    for invocation in config.presets.iter().map(|preset| Invocation::preset(*preset, root, root)) {
         if !invocation.is_installed() {
-            problems.push(Problem::warning(
-                format!("{invocation} is not installed."),
-                "Install it, or take it out of `presets`.",
-            ));
+            let fact = format!("{invocation} is not installed.");
+            problems.push(Problem::warning(fact, "Install it, or take it out of `presets`."));
         }
     }
-    let is_off = |marker: &str, source: &str| {
-        root.join(marker).exists() && !config.has_command_for(project, &root.join(source))
-    };
-    for (marker, source, preset) in [("Cargo.toml", "a.rs", "cargo"), ("go.mod", "a.go", "go-vet")] {
-        if is_off(marker, source) {
+    for (marker, extension, preset) in [("Cargo.toml", "rs", "cargo"), ("go.mod", "go", "go-vet")] {
+        if root.join(marker).exists() && !has_command(extension) {
             let remedy = format!(
                 "To check them, set presets = [\"{preset}\"] under [typecheck-on-edit] in guardrails.toml."
             );
-            problems
-                .push(Problem::warning(format!("Edits to {} files are not checked.", &source[1..]), remedy));
+            problems.push(Problem::warning(format!("Edits to .{extension} files are not checked."), remedy));
         }
     }
     problems
+}
+
+fn missing_checker(language: Language, root: &Path) -> Option<Problem> {
+    match Install::find(language, root, root) {
+        Err(lack) => {
+            Some(Problem::warning(format!("{language} edits are not checked: {}.", lack.fact), lack.remedy))
+        }
+        Ok(install) if Invocation::in_place_of(&install, root).is_installed() => None,
+        Ok(install) => Some(Problem::warning(
+            format!("{install} needs Node.js, which is not on PATH."),
+            "Install Node.js.",
+        )),
+    }
 }

@@ -47,7 +47,7 @@ pub fn is_declaration(path: &Path) -> bool {
 }
 
 pub fn is_named_as_test(path: &Path) -> bool {
-    project::paths::file_name(path).split('.').skip(1).any(|part| project::lists("test spec test-d", part))
+    paths::file_name(path).split('.').skip(1).any(|part| project::lists("test spec test-d", part))
 }
 
 pub const PYTHON_SETUP: [&str; 6] =

@@ -28,12 +28,8 @@ pub fn note(context: &Context, root: &Path, reply: &mut Reply) -> Result<()> {
         return Ok(());
     }
     change(&store, |debts| {
-        if debts
-            .extract_if(.., |(owing, _)| owing == root)
-            .filter(|(_, server)| *server != reply.server)
-            .count()
-            > 0
-        {
+        let earlier: Vec<_> = debts.extract_if(.., |(checkout, _)| checkout == root).collect();
+        if earlier.iter().any(|(_, server)| *server != reply.server) {
             reply.outcome.unchecked.insert(LOST.into());
         }
         debts.extend(reply.has_more.then(|| (root.into(), reply.server)));

@@ -3,8 +3,9 @@
 //! It compares file stamps on every call. A file watcher would be cheaper, but reports late or not at all.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsString;
+use std::ffi::OsStr;
 use std::fs::{self, Metadata};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -68,7 +69,8 @@ struct Known {
     text: Snapshot,
     is_setup: bool,
     is_young: bool,
-    last_scan: SystemTime,
+    /// The scan that is under way has found it.
+    is_seen: bool,
 }
 
 pub struct Tree {
@@ -76,7 +78,7 @@ pub struct Tree {
     config: Config,
     archive: Archive,
     /// Keyed by text, which is much quicker to look up than a path.
-    known: HashMap<OsString, Known>,
+    known: HashMap<Box<OsStr>, Known>,
     last_scan: SystemTime,
 }
 
@@ -96,9 +98,9 @@ impl Tree {
     pub fn scan(&mut self) -> Result<Vec<Change>> {
         let mut scan = Scan { started: SystemTime::now(), entries: 0, changes: Vec::new() };
         self.walk(&workspace_around(self.project.root()), &mut scan)?;
-        let gone = self.known.extract_if(|_, known| known.last_scan != scan.started);
+        let gone = self.known.extract_if(|_, known| !std::mem::take(&mut known.is_seen));
         scan.changes.extend(gone.map(|(path, known)| Change {
-            path: path.into(),
+            path: path.into_os_string().into(),
             before: Some(known.text),
             after: None,
             since: self.last_scan,
@@ -115,7 +117,7 @@ impl Tree {
         let (before, after) = (Some(known.text), text.map(|text| self.archive.keep(text)).transpose()?);
         if let Some(text) = after.clone() {
             (known.text, known.is_young) = (text, true);
-            self.known.insert(path.into(), known);
+            self.known.insert(path.as_os_str().into(), known);
         }
         // Nothing that a checker has said so far is about the pretended text.
         self.last_scan = SystemTime::UNIX_EPOCH;
@@ -132,12 +134,8 @@ impl Tree {
     /// Of each type of checked file under `folder`, the one written last: the best guess at the next edit.
     pub fn latest_under(&self, folder: &Path) -> Vec<PathBuf> {
         let mut latest = BTreeMap::<_, (_, &Path)>::new();
-        for (path, known) in self
-            .known
-            .iter()
-            .map(|(path, known)| (Path::new(path), known))
-            .filter(|(path, _)| path.starts_with(folder))
-        {
+        let files = self.known.iter().map(|(path, known)| (Path::new(path), known));
+        for (path, known) in files.filter(|(path, _)| path.starts_with(folder)) {
             let is_later = latest.get(paths::extension(path)).is_none_or(|(time, _)| known.stamp.1 > *time);
             if is_later && paths::extension(path) != "json" && self.config.checks(&self.project, path) {
                 latest.insert(paths::extension(path), (known.stamp.1, path));
@@ -158,22 +156,28 @@ impl Tree {
         let has = |wanted: &str| folder != self.project.root() && names.iter().any(|name| *name == *wanted);
         if has("pyvenv.cfg") || has("conda-meta") {
             let installed = crate::checker::site_packages(folder);
-            return installed.into_iter().try_for_each(|packages| self.look_at(packages, true, scan));
+            return installed.into_iter().try_for_each(|packages| self.look_at_install_sign(&packages, scan));
         }
         if has("CACHEDIR.TAG") || has(".git") && self.project.root_of(folder) == Some(folder) {
             return Ok(());
         }
-        let is_generated = matches!(self.project.class(folder), Class::BuildOutput | Class::Vendored);
+        let below_root = folder.strip_prefix(self.project.root());
+        let class = below_root.map_or_else(|_| self.project.class(folder), Class::below_root);
+        let is_generated = matches!(class, Class::BuildOutput | Class::Vendored);
         for (entry, name) in entries.iter().zip(&names) {
             let path = entry.path();
             if name == "node_modules" {
-                INSTALL_SIGNS.iter().try_for_each(|sign| self.look_at(path.join(sign), true, scan))?;
+                INSTALL_SIGNS
+                    .iter()
+                    .try_for_each(|sign| self.look_at_install_sign(&path.join(sign), scan))?;
             } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 if !NEVER_ENTERED.iter().any(|never| name == never) {
                     self.walk(&path, scan)?;
                 }
-            } else if self.matters(&path, is_generated) {
-                self.look_at(path, false, scan)?;
+            } else if self.matters(&path, is_generated)
+                && let Ok(metadata) = metadata_of(entry)
+            {
+                self.look_at(&path, &metadata, false, scan)?;
             }
         }
         Ok(())
@@ -188,19 +192,28 @@ impl Tree {
             || self.config.has_command_for(&self.project, path)
     }
 
-    fn look_at(&mut self, path: PathBuf, is_install_sign: bool, scan: &mut Scan) -> Result<()> {
-        let Ok(metadata) = fs::metadata(&path) else { return Ok(()) };
-        let stamp = Stamp::of(&metadata);
+    fn look_at_install_sign(&mut self, path: &Path, scan: &mut Scan) -> Result<()> {
+        fs::metadata(path).map_or(Ok(()), |metadata| self.look_at(path, &metadata, true, scan))
+    }
+
+    fn look_at(
+        &mut self,
+        path: &Path,
+        metadata: &Metadata,
+        is_install_sign: bool,
+        scan: &mut Scan,
+    ) -> Result<()> {
+        let stamp = Stamp::of(metadata);
         let mut old = self.known.get_mut(path.as_os_str());
         if let Some(old) = old.as_mut().filter(|old| old.stamp == stamp && !old.is_young) {
-            old.last_scan = scan.started;
+            old.is_seen = true;
             return Ok(());
         }
         let is_oversized = metadata.len() > MOST_BYTES;
         let bytes = if is_install_sign || is_oversized {
             format!("{stamp:?}").into_bytes()
         } else {
-            let Ok(Some(bytes)) = files::read(&path) else { return Ok(()) };
+            let Ok(Some(bytes)) = files::read(path) else { return Ok(()) };
             bytes
         };
         let text = match &old {
@@ -208,18 +221,23 @@ impl Tree {
             _ => self.archive.keep(&bytes)?,
         };
         // A tsconfig can extend a file of any name.
-        let is_base_config = paths::extension(&path) == "json"
+        let is_base_config = paths::extension(path) == "json"
             && memchr::memmem::find(&bytes, b"\"compilerOptions\"").is_some();
-        let is_setup = is_install_sign || is_base_config || kind::is_setup(&path);
+        let is_setup = is_install_sign || is_base_config || kind::is_setup(path);
         if old.as_ref().is_none_or(|old| old.stamp != stamp || old.text.digest != text.digest) {
             let (before, after) = (old.map(|old| old.text.clone()), Some(text.clone()));
             let since = self.last_scan;
-            scan.changes.push(Change { path: path.clone(), before, after, since, is_setup, is_oversized });
+            scan.changes.push(Change { path: path.into(), before, after, since, is_setup, is_oversized });
         }
         let is_young = stamp.1.is_none_or(|written| written + CLOCK_TICK > scan.started);
-        self.known.insert(path.into(), Known { stamp, text, is_setup, is_young, last_scan: scan.started });
+        self.known.insert(path.as_os_str().into(), Known { stamp, text, is_setup, is_young, is_seen: true });
         Ok(())
     }
+}
+
+/// Asking the entry spares the system a walk down the whole path.
+fn metadata_of(entry: &fs::DirEntry) -> io::Result<Metadata> {
+    if entry.file_type()?.is_symlink() { fs::metadata(entry.path()) } else { entry.metadata() }
 }
 
 /// A project that is one package of a JavaScript workspace imports from the others.

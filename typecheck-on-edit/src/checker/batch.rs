@@ -126,7 +126,9 @@ impl Checker for Batch {
                 outcome = self.compare(changes, now);
             }
             // The baseline stays, so the next run that works tells this change's errors too.
-            Err(error) => drop(outcome.unchecked.insert(format!("{error:#}"))),
+            Err(error) => {
+                outcome.unchecked.insert(format!("{error:#}"));
+            }
         }
         listener.hear(outcome);
     }

@@ -65,6 +65,17 @@ trait Checker {
     fn judge(&mut self, changes: &[Change], listener: &mut dyn Listener);
 }
 
+/// Whether an edit has to wait for its baseline.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Readiness {
+    /// It does: a command checks it, or will if a server turns out not to run.
+    Unprepared,
+    /// None was found, so there is nothing to wait for.
+    NoChecker,
+    /// A server runs, which can give the baseline afterwards.
+    CanLookBack,
+}
+
 /// All of a project's checkers.
 pub struct Checkers {
     project: Project,
@@ -80,9 +91,16 @@ impl Checkers {
         Self { project, config, servers, commands: BTreeMap::new() }
     }
 
-    /// Whether a baseline can be had after the edit, so that the edit need not wait for one.
-    pub fn can_look_back(&self) -> bool {
-        !self.config.has_commands() && self.commands.is_empty() && self.servers.iter().any(Warm::is_running)
+    pub fn readiness(&self) -> Readiness {
+        if self.config.has_commands() || !self.commands.is_empty() {
+            Readiness::Unprepared
+        } else if self.servers.iter().any(Warm::is_running) {
+            Readiness::CanLookBack
+        } else if self.servers.iter().any(Warm::lacks_checker) {
+            Readiness::NoChecker
+        } else {
+            Readiness::Unprepared
+        }
     }
 
     /// Gets ready for edits to these files.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use project::paths;
-use regex::Regex;
+use regex_lite::Regex;
 
 use crate::diagnostic::Diagnostic;
 

@@ -30,7 +30,7 @@ impl Scope {
     pub fn of(root: &Path) -> Self {
         let read = |name| files::read_text(&root.join(name)).ok().flatten();
         let scope = match read("pyrightconfig.json") {
-            Some(json) => serde_json::from_str(&json).ok(),
+            Some(json) => jsonc_parser::parse_to_serde_value(&json, &Default::default()).ok(),
             None => read("pyproject.toml")
                 .and_then(|text| Some(toml::from_str::<Pyproject>(&text).ok()?.tool.pyright)),
         };

@@ -32,6 +32,11 @@ impl Servers {
         !self.running.is_empty()
     }
 
+    /// Whether a checker was looked for, and only in vain.
+    pub fn none_was_found(&self) -> bool {
+        !self.installs.is_empty() && self.installs.values().all(Result::is_err)
+    }
+
     pub fn stop_all(&mut self) {
         *self = Self::new(self.language, &self.root);
     }
@@ -65,8 +70,12 @@ impl Servers {
     pub fn start(&mut self, install: &Install) -> bool {
         if !self.running.contains_key(install) && !self.broken.contains_key(install) {
             match Running::start(install, &self.root) {
-                Ok(running) => drop(self.running.insert(install.clone(), running)),
-                Err(error) => drop(self.broken.insert(install.clone(), format!("{error:#}"))),
+                Ok(running) => {
+                    self.running.insert(install.clone(), running);
+                }
+                Err(error) => {
+                    self.broken.insert(install.clone(), format!("{error:#}"));
+                }
             }
         }
         self.running.contains_key(install)

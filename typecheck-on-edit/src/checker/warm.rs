@@ -10,6 +10,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use super::locate::{self, Install};
+use super::running::Shown;
 use super::servers::Servers;
 use super::session::DiskEvent;
 use super::{Checker, Listener, Outcome};
@@ -45,6 +46,10 @@ impl Warm {
 
     pub fn is_running(&self) -> bool {
         self.servers.any_runs()
+    }
+
+    pub fn lacks_checker(&self) -> bool {
+        self.servers.none_was_found()
     }
 
     /// Whether the file can have errors of its own.
@@ -125,7 +130,9 @@ impl Warm {
             let is_own = Language::of(&change.path) == Some(self.language);
             if change.is_touch() {
                 // A server may have read it in between.
-                is_own.then(|| self.servers.notify(&change.path, DiskEvent::Changed));
+                if is_own {
+                    self.servers.notify(&change.path, DiskEvent::Changed);
+                }
             } else if change.is_setup && kind::set_up_by(&change.path) == Some(self.language) {
                 let text =
                     change.after.as_ref().and_then(|snapshot| snapshot.text().ok()).unwrap_or_default();
@@ -167,7 +174,7 @@ impl Warm {
     }
 
     /// The errors in those of `files` that exist, with each of `shown` as given rather than as it is.
-    fn errors(&mut self, files: &[PathBuf], shown: &[(&Path, Option<&Snapshot>)]) -> Result<Errors> {
+    fn errors(&mut self, files: &[PathBuf], shown: &[Shown]) -> Result<Errors> {
         let text = |file: &Path| match shown.iter().find(|(path, _)| *path == file) {
             Some((_, snapshot)) => *snapshot,
             None => self.files.get(file),
@@ -186,7 +193,9 @@ impl Warm {
             let is_new =
                 changes.iter().any(|change| change.path == *file && text_before(change, changes).is_none());
             match self.baseline.remove(file).filter(|(_, given)| Some(*given) <= since) {
-                Some((known, _)) => drop(errors.insert(file.clone(), known)),
+                Some((known, _)) => {
+                    errors.insert(file.clone(), known);
+                }
                 None if !is_new && self.reads(file) => missing.push(file.clone()),
                 None => {}
             }

@@ -7,6 +7,7 @@
 mod link;
 mod outline;
 mod python;
+mod python_interface;
 mod surface;
 mod typescript;
 
@@ -58,7 +59,9 @@ impl Graph {
             let old = self.outlines.remove(path).unwrap_or_default();
             let new = after.as_ref().map(|text| self.outline(path, text)).unwrap_or_default();
             let mut symbols = old.differences(&new);
-            if Language::of(path) == Some(Language::Python) && !python::same_interface(&before, &after) {
+            if Language::of(path) == Some(Language::Python)
+                && !python_interface::is_same(before.as_deref(), after.as_deref())
+            {
                 symbols.insert(Symbol(EXPORTS, ALL));
             }
             if before.is_none() || after.is_none() {

@@ -100,6 +100,24 @@ fn python_importers_are_reached_unless_only_an_annotated_body_changed() {
 }
 
 #[test]
+fn a_python_import_is_read_however_it_is_laid_out() {
+    let reaches =
+        |importer| affected(&[("pkg/cart.py", "total = 1"), ("page.py", importer)], "1", "''") == ["page.py"];
+    for importer in [
+        "from pkg import (\n    tax,  # (old)\n    cart,\n)\n",
+        "from pkg import tax, \\\r\n    cart\r\n",
+        "from pkg.cart \\\n    import total",
+        "from importlib import util\nx = 0; import pkg.cart",
+        "def f():\n\tfrom.cart import total",
+    ] {
+        assert!(reaches(importer), "{importer}");
+    }
+    for importer in ["from pkg import tax\ncart = 0", "from cart.tax import rate", "print('import cart')"] {
+        assert!(!reaches(importer), "{importer}");
+    }
+}
+
+#[test]
 fn a_workspace_package_s_entry_may_have_any_name() {
     let importer = ("web/page.ts", "import main, { price } from '@shop/core'");
     assert_eq!(

@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::LazyLock;
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{self, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, Program, Statement};
 use oxc_parser::Parser;
 use oxc_span::SourceType;
 use project::digest;
-use regex::Regex;
 
 use super::link::{self, Link, Name, Packages};
 use super::outline::{
@@ -32,11 +30,7 @@ pub fn outline(path: &Path, text: &str, packages: &mut Packages) -> Outline {
             return Builder::build(&parsed.program, kind::is_declaration(path), &mut link);
         }
     }
-    static SPECIFIER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?:from|import|require)[ \t\r\n(]*["']([^"'\n]+)["']"#).expect("the pattern is valid")
-    });
-    let mut outline =
-        Outline::opaque(digest(text.as_bytes()), SPECIFIER.captures_iter(text).map(|found| link(&found[1])));
+    let mut outline = Outline::opaque(digest(text.as_bytes()), specifiers(text).map(link));
     let is_script = !text.contains("export") && !text.contains("import");
     if kind::is_typescript(path)
         && (is_script || text.contains("declare global") || text.contains("declare module"))
@@ -48,6 +42,19 @@ pub fn outline(path: &Path, text: &str, packages: &mut Packages) -> Outline {
         });
     }
     outline
+}
+
+/// The strings that follow `from`, `import` or `require`, in a file that has no syntax tree.
+fn specifiers(text: &str) -> impl Iterator<Item = &str> {
+    let after_keyword = |quote: &usize| {
+        let before = text[..*quote].trim_end_matches(|c: char| c.is_whitespace() || c == '(');
+        ["from", "import", "require"].iter().any(|keyword| before.ends_with(keyword))
+    };
+    memchr::memchr2_iter(b'"', b'\'', text.as_bytes())
+        .filter(after_keyword)
+        .filter_map(|quote| text[quote + 1..].split_once(['"', '\'']))
+        .map(|(specifier, _)| specifier)
+        .filter(|specifier| !specifier.is_empty() && !specifier.contains('\n'))
 }
 
 struct Builder<'b> {

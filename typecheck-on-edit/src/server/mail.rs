@@ -36,6 +36,10 @@ impl Mail {
         mailbox.waiting_for.extend(edited);
     }
 
+    pub fn post_for<'p>(&'p self, agent: &'p Agent) -> Post<'p> {
+        Post { mail: self, agent }
+    }
+
     pub fn finish(&self, agent: &Agent, checks: usize) {
         if let Some(mailbox) = lock(&self.boxes).get_mut(agent) {
             mailbox.checks -= checks;
@@ -75,15 +79,18 @@ impl Mail {
 }
 
 /// Posts one agent's results.
-pub struct Post<'p>(pub &'p Mail, pub &'p Agent);
+pub struct Post<'p> {
+    mail: &'p Mail,
+    agent: &'p Agent,
+}
 
 impl Listener for Post<'_> {
     fn hear(&mut self, outcome: Outcome) {
-        lock(&self.0.boxes).entry(self.1.clone()).or_default().outcome.merge(outcome);
+        lock(&self.mail.boxes).entry(self.agent.clone()).or_default().outcome.merge(outcome);
     }
 
     fn settle(&mut self, file: &Path, errors: &[Diagnostic]) {
-        for mailbox in lock(&self.0.boxes).values_mut() {
+        for mailbox in lock(&self.mail.boxes).values_mut() {
             mailbox.outcome.errors.retain_mut(|untold| {
                 if untold.file != file {
                     return true;

@@ -1,17 +1,18 @@
 //! The process that outlives a hook call: one per checkout.
 //!
-//! A thread per connection looks over the disk and decides whose changes it finds ([`desk`]). One more
+//! Each connection's thread looks over the disk and decides whose changes it finds ([`desk`]). One more
 //! thread runs the checkers ([`worker`]), so a slow check never holds up the look before the next edit.
 
 mod claims;
 mod desk;
+mod door;
+mod ledger;
 mod mail;
 mod worker;
 
 use std::fs::{self, File};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -19,16 +20,11 @@ use anyhow::{Context, Result, ensure};
 use project::Project;
 
 use self::desk::Desk;
+use self::door::Door;
 use crate::config::Config;
-use crate::protocol::{self, Request, SOCKET, UnixListener, UnixStream};
+use crate::protocol::{self, SOCKET, UnixListener};
 
 const HEARTBEAT: Duration = Duration::from_millis(500);
-
-enum Pulse {
-    Called,
-    /// The caller learns of the end when this connection closes.
-    Quit(#[expect(dead_code)] UnixStream),
-}
 
 pub fn serve(root: &Path) -> Result<()> {
     // Its own session: a host that kills a hook's process group leaves it be.
@@ -44,29 +40,18 @@ pub fn serve(root: &Path) -> Result<()> {
     let listener = UnixListener::bind(SOCKET).context("cannot listen")?;
     #[cfg(unix)]
     fs::set_permissions(SOCKET, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-    let desk = Arc::new(Desk::open(project, config.clone())?);
-    let (pulse, pulses) = mpsc::channel();
-    let shared = desk.clone();
-    thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            let (desk, pulse) = (shared.clone(), pulse.clone());
-            thread::spawn(move || answer(stream, &desk, edition, &pulse));
-        }
-    });
+    let (quit, quitters) = mpsc::channel();
+    let door = Door::open(listener, Desk::open(project, config.clone())?, edition, quit);
 
-    let mut last_call = Instant::now();
-    let last_pulse = loop {
-        match pulses.recv_timeout(HEARTBEAT) {
-            Ok(Pulse::Called) => last_call = Instant::now(),
-            Err(RecvTimeoutError::Timeout) => {
-                let is_installed = protocol::edition(&config).is_ok_and(|installed| installed == edition);
-                let is_reachable = root.exists() && Path::new(SOCKET).exists();
-                if last_call.elapsed() > config.idle() || !is_installed || !is_reachable || desk.has_failed()
-                {
-                    break None;
-                }
-            }
-            quit => break quit.ok(),
+    let is_spent = || {
+        let is_installed = protocol::edition(&config).is_ok_and(|installed| installed == edition);
+        let is_reachable = root.exists() && Path::new(SOCKET).exists();
+        door.idle_for() > config.idle() || !is_installed || !is_reachable || door.desk.has_failed()
+    };
+    let quitter = loop {
+        match quitters.recv_timeout(HEARTBEAT) {
+            Err(RecvTimeoutError::Timeout) if !is_spent() => {}
+            asked => break asked.ok(),
         }
     };
     let _ =
@@ -75,7 +60,8 @@ pub fn serve(root: &Path) -> Result<()> {
     if is_leader {
         project::child::kill_group(std::process::id());
     }
-    drop(last_pulse);
+    // Whoever asked for the end learns of it when their connection closes.
+    drop(quitter);
     Ok(())
 }
 
@@ -93,16 +79,4 @@ fn enter_folder(root: &Path) -> Result<File> {
     fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
     env::set_current_dir(folder)?;
     Ok(lock)
-}
-
-fn answer(stream: UnixStream, desk: &Desk, own_edition: u64, pulse: &Sender<Pulse>) -> Result<()> {
-    let (edition, request): (Option<u64>, serde_json::Value) = protocol::receive(&stream)?;
-    // Another edition's request need not even parse.
-    let request =
-        serde_json::from_value(request).ok().filter(|_| edition.is_none_or(|edition| edition == own_edition));
-    let Some(request) = request.filter(|request| !matches!(request, Request::Quit)) else {
-        return Ok(pulse.send(Pulse::Quit(stream))?);
-    };
-    pulse.send(Pulse::Called)?;
-    protocol::send(&stream, &desk.handle(request).map_err(|error| format!("{error:#}")))
 }

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender};
 
-use super::mail::{Mail, Post};
-use crate::checker::Checkers;
+use super::mail::Mail;
+use crate::checker::{Checkers, Readiness};
+use crate::lock;
 use crate::protocol::Agent;
 use crate::tree::Change;
 
@@ -17,7 +18,7 @@ pub enum Job {
     Judge(Agent, Vec<Change>),
 }
 
-pub fn run(mut checkers: Checkers, jobs: &Receiver<Job>, mail: &Mail, can_look_back: &AtomicBool) {
+pub fn run(mut checkers: Checkers, jobs: &Receiver<Job>, mail: &Mail, readiness: &Mutex<Readiness>) {
     let mut queue = VecDeque::new();
     loop {
         queue.extend(jobs.try_iter());
@@ -38,7 +39,7 @@ pub fn run(mut checkers: Checkers, jobs: &Receiver<Job>, mail: &Mail, can_look_b
                         checks += 1;
                     }
                 }
-                checkers.judge(&net(changes), &mut Post(mail, &agent));
+                checkers.judge(&net(changes), &mut mail.post_for(&agent));
                 mail.finish(&agent, checks);
             }
             None if checkers.work_ahead() => {}
@@ -47,7 +48,7 @@ pub fn run(mut checkers: Checkers, jobs: &Receiver<Job>, mail: &Mail, can_look_b
                 Err(_) => return,
             },
         }
-        can_look_back.store(checkers.can_look_back(), Ordering::Relaxed);
+        *lock(readiness) = checkers.readiness();
     }
 }
 

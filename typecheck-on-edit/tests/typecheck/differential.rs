@@ -7,7 +7,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use fastrand::Rng;
-use regex::Regex;
+use regex_lite::Regex;
 use testkit::{Answer, tools};
 
 use crate::shop::{PATIENT, Shop, TYPESCRIPT_5, TYPESCRIPT_7};

@@ -51,9 +51,11 @@ fn pyright_tells_new_errors_in_importers() {
 
 #[test]
 fn pyright_is_found_in_node_modules_too() {
-    let shop = Shop::new(&[("pyrightconfig.json", "{}"), ("a.py", "old: str = 1\n")]);
+    let settings = "{\n  // Comments are allowed here.\n  \"exclude\": [\"legacy\", \"node_modules\"],\n}";
+    let shop = Shop::new(&[("pyrightconfig.json", settings), ("a.py", "old: str = 1\n")]);
     shop.install("node_modules", "pyright@1.1.414");
     assert_eq!(listed(&shop.edit("a.py", "old", "n: int = ''\nold")), ["a.py:1 reportAssignmentType"]);
+    shop.save("legacy/a.py", "n: int = ''\n").is_silent();
 }
 
 #[test]
