@@ -8,6 +8,7 @@ mod address;
 mod key_block;
 mod openings;
 mod parameter;
+mod reread;
 mod scan;
 mod stream;
 mod token;
