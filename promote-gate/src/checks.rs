@@ -43,13 +43,13 @@ pub fn source_is_pushed(git: &Git, promotion: &Promotion, commit: &str) -> Resul
         return Ok(());
     }
     remote::fetch_objects(git, promotion, source)?;
-    let unpushed = commits(git, Some(&pushed), commit)?;
+    let unpushed = git.commits(Some(&pushed), commit)?;
     ensure!(
         unpushed.is_empty(),
         "[promote-gate/not-pushed] Push these to {remote} first:\n{}",
         listed(&unpushed)
     );
-    let unpulled = commits(git, Some(commit), &pushed)?;
+    let unpulled = git.commits(Some(commit), &pushed)?;
     bail!("[promote-gate/behind] {remote}/{source} has moved on. Pull these first:\n{}", listed(&unpulled))
 }
 
@@ -80,7 +80,7 @@ pub fn target_can_fast_forward(git: &Git, promotion: &Promotion, commit: &str) -
     let held = read_remote(git, promotion)?;
     if let Some(live) = &held.target {
         remote::fetch_objects(git, promotion, target)?;
-        let hot_fixes = commits(git, Some(commit), live)?;
+        let hot_fixes = git.commits(Some(commit), live)?;
         ensure!(
             hot_fixes.is_empty(),
             "[promote-gate/diverged] {remote}/{target} has commits that {source} lacks; someone may have \
@@ -89,12 +89,6 @@ pub fn target_can_fast_forward(git: &Git, promotion: &Promotion, commit: &str) -
         );
     }
     Ok(held)
-}
-
-/// One line for each commit that `to` has and `from` lacks.
-pub fn commits(git: &Git, from: Option<&str>, to: &str) -> Result<String> {
-    let range = from.map_or(to.to_owned(), |from| format!("{from}..{to}"));
-    git.run(&["rev-list", "--no-commit-header", "--format=%h %s (%an)", &range, "--"])
 }
 
 pub fn listed(lines: &str) -> String {

@@ -51,6 +51,7 @@ pub struct PromoteGate;
 
 impl Guard for PromoteGate {
     const NAME: &str = "promote-gate";
+    const IS_HOOK: bool = false;
     type Config = Promotion;
 
     fn description() -> Description {

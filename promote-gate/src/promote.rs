@@ -37,7 +37,7 @@ pub fn promote(project: &Project, promotion: &Promotion, options: &Options) -> R
     say(&format!("[5/5] {target} can fast-forward"));
     let held = checks::target_can_fast_forward(&git, promotion, &commit)?;
 
-    let waiting = checks::commits(&git, held.target.as_deref(), &commit)?;
+    let waiting = git.commits(held.target.as_deref(), &commit)?;
     if waiting.is_empty() {
         say(&format!("\nNothing to promote: {remote}/{target} is already at {commit}."));
         return Ok(());

@@ -10,13 +10,13 @@ mod repository;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::{panic, thread};
 
 use anyhow::{Result, ensure};
 use hook::{Canary, Context, Description, Finding, Guard, Moment, OnFailure, Problem, Trigger, Verdict};
 use project::Project;
 use serde::Deserialize;
 
+use crate::pull::Fetching;
 use crate::repository::{Repository, in_one_line};
 
 const NEWS: &str = "session-sync/news";
@@ -107,32 +107,25 @@ impl Guard for SessionSync {
     }
 }
 
-/// Side by side, so that being offline costs one wait however many clones there are.
+/// Every fetch starts before any is waited for, so that being offline costs one wait however many clones there are.
 fn catch_up_all(project: &Project, mut config: Config, replay: bool) -> Vec<Finding> {
     config.notes.push("HANDOFF.md".into());
-    let notes = &config.notes;
-    let one = |repository: &Repository| {
-        let findings = if replay {
-            repository.ensure_present().map(|()| Vec::new())
-        } else {
-            catch_up(repository, notes)
-        };
+    let repositories = Repository::all(project, &config.repos);
+    let start = |repository: &Repository| {
+        if replay { repository.ensure_present().map(|()| None) } else { pull::start(repository) }
+    };
+    let started: Vec<_> = repositories.iter().map(start).collect();
+    let finish = |(repository, started): (&Repository, Result<_>)| {
+        let findings = started.and_then(|fetching| catch_up(repository, fetching, &config.notes));
         findings.unwrap_or_else(|error| vec![not_pulled(repository, &error)])
     };
-    let repositories = Repository::all(project, &config.repos);
-    thread::scope(|scope| {
-        let running: Vec<_> = repositories.iter().map(|repository| scope.spawn(|| one(repository))).collect();
-        running
-            .into_iter()
-            .flat_map(|work| work.join().unwrap_or_else(|crash| panic::resume_unwind(crash)))
-            .collect()
-    })
+    repositories.iter().zip(started).flat_map(finish).collect()
 }
 
-fn catch_up(repository: &Repository, notes: &[String]) -> Result<Vec<Finding>> {
-    let Some(branch) = repository.branch()? else { return Ok(Vec::new()) };
+fn catch_up(repository: &Repository, fetching: Option<Fetching>, notes: &[String]) -> Result<Vec<Finding>> {
+    let Some(Fetching { branch, fetch }) = fetching else { return Ok(Vec::new()) };
     let mut findings = Vec::new();
-    let now = pull::pull(repository, &branch).unwrap_or_else(|error| {
+    let now = pull::finish(repository, &branch, fetch).unwrap_or_else(|error| {
         findings.push(not_pulled(repository, &error));
         branch.commit.clone()
     });

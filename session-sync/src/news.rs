@@ -18,9 +18,7 @@ pub fn mark_seen(repository: &Repository, branch: &str, commit: &str) -> Result<
 }
 
 pub fn between(repository: &Repository, seen: &str, now: &str, notes: &[String]) -> Result<Option<String>> {
-    let range = format!("{seen}..{now}");
-    let log =
-        repository.git().run(&["rev-list", "--no-commit-header", "--format=%h %s (%an)", &range, "--"])?;
+    let log = repository.git().commits(Some(seen), now)?;
     if log.is_empty() {
         return Ok(None);
     }

@@ -3,21 +3,36 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use git::Git;
+use git::Pending;
 
 use crate::repository::{Branch, Repository};
 
 /// The session waits for this.
 const FETCH_LIMIT: Duration = Duration::from_secs(4);
 
-/// Returns the commit that the branch is at afterwards.
-pub fn pull(repository: &Repository, branch: &Branch) -> Result<String> {
-    let Some(upstream) = &branch.upstream else { return Ok(branch.commit.clone()) };
+/// A branch whose upstream, if it has one, is being fetched.
+pub struct Fetching {
+    pub branch: Branch,
+    pub fetch: Option<Pending>,
+}
+
+/// `None` before the branch's first commit.
+pub fn start(repository: &Repository) -> Result<Option<Fetching>> {
+    let Some(branch) = repository.branch()? else { return Ok(None) };
     let only_this =
         ["fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--"];
-    Git::unattended(&repository.path, FETCH_LIMIT)
-        .run(&[&only_this[..], &[&upstream.remote, &upstream.branch]].concat())
-        .with_context(|| format!("cannot fetch {}", upstream.name()))?;
+    let fetch = branch.upstream.as_ref().map(|upstream| {
+        repository.git().start(&[&only_this[..], &[&upstream.remote, &upstream.branch]].concat(), FETCH_LIMIT)
+    });
+    Ok(Some(Fetching { fetch: fetch.transpose()?, branch }))
+}
+
+/// Returns the commit that the branch is at afterwards.
+pub fn finish(repository: &Repository, branch: &Branch, fetch: Option<Pending>) -> Result<String> {
+    let Some((upstream, fetch)) = branch.upstream.as_ref().zip(fetch) else {
+        return Ok(branch.commit.clone());
+    };
+    fetch.finish().with_context(|| format!("cannot fetch {}", upstream.name()))?;
 
     let git = repository.git();
     let latest = git.run(&["rev-parse", "--verify", &upstream.tracking])?;

@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use git::{Git, Promotion};
 use project::{Project, State, Store};
 
@@ -76,16 +76,12 @@ fn push(project: &Project, repository: &Repository) -> Result<()> {
     for promotion in
         [Promotion::of(project)?, Promotion::of(&Project::at(&repository.path))?].iter().flatten()
     {
-        anyhow::ensure!(
-            !promotion.is_target(&upstream.branch),
-            "only promote-gate moves {}",
-            upstream.name()
-        );
+        ensure!(!promotion.is_target(&upstream.branch), "only promote-gate moves {}", upstream.name());
     }
     let git = Git::unattended(&repository.path, PUSH_LIMIT);
     // A push would bring back a branch that was deleted when its pull request was merged.
     let listed = git.run(&["ls-remote", "--", &upstream.remote, &upstream.branch])?;
-    anyhow::ensure!(!listed.is_empty(), "{} no longer exists", upstream.name());
+    ensure!(!listed.is_empty(), "{} no longer exists", upstream.name());
     let refspec = format!("{}:{}", branch.commit, upstream.branch);
     git.run(&[
         "push",

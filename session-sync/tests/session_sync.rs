@@ -105,6 +105,18 @@ fn other_clones_are_kept_in_step_and_an_absent_one_is_named() {
 }
 
 #[test]
+fn the_clones_are_fetched_side_by_side() {
+    let project = project("[session-sync]\nrepos = ['../runbooks']\n");
+    project.git_in("~/work", &["clone", "-q", "shop", "runbooks"]);
+    // Each remote answers only once the other has been asked.
+    for (clone, own, other) in [(".", "shop", "runbooks"), ("../runbooks", "runbooks", "shop")] {
+        let server = format!("touch ~/{own}; until [ -e ~/{other} ]; do sleep 0.1; done; git-upload-pack");
+        project.git_in(clone, &["config", "remote.origin.uploadpack", &server]);
+    }
+    start(&project).is_silent();
+}
+
+#[test]
 fn a_project_with_no_git_no_commit_or_no_upstream_is_silent() {
     let project = Sandbox::new(BINARY);
     for step in [&["--version"][..], &["init", "-q"], &["commit", "-q", "--allow-empty", "-m", "Start"]] {

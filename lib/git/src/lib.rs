@@ -5,9 +5,10 @@ mod promotion;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use project::child::{self, Running};
 
 pub use promotion::Promotion;
 
@@ -19,6 +20,8 @@ const NO_PROMPTS: [(&str, &str); 5] = [
     ("SSH_ASKPASS", "false"),
     ("SSH_ASKPASS_REQUIRE", "force"),
 ];
+
+const CANNOT_RUN: &str = "cannot run git";
 
 #[derive(Clone)]
 pub struct Git {
@@ -71,13 +74,24 @@ impl Git {
         self.ask(&["rev-parse", "--quiet", "--verify", "--end-of-options", name])
     }
 
-    fn output(&self, arguments: &[&str]) -> Result<Output> {
-        let mut command = self.command(arguments);
-        let output = match self.limit {
-            Some(limit) => project::child::run(command.envs(NO_PROMPTS), limit),
-            None => command.output(),
-        };
-        output.context("cannot run git")
+    /// A line for each commit that `to` has and `from` lacks: its id, subject and author.
+    pub fn commits(&self, from: Option<&str>, to: &str) -> Result<String> {
+        let range = from.map_or(to.to_owned(), |from| format!("{from}..{to}"));
+        self.run(&["rev-list", "--no-commit-header", "--format=%h %s (%an)", &range, "--"])
+    }
+
+    /// How git ended and what it printed, byte for byte.
+    pub fn output(&self, arguments: &[&str]) -> Result<Output> {
+        match self.limit {
+            Some(limit) => self.start(arguments, limit)?.output(),
+            None => self.command(arguments).output().context(CANNOT_RUN),
+        }
+    }
+
+    /// Starts a call without waiting for it. It never prompts, and has `limit` from now.
+    pub fn start(&self, arguments: &[&str], limit: Duration) -> Result<Pending> {
+        let running = child::launch(self.command(arguments).envs(NO_PROMPTS)).context(CANNOT_RUN)?;
+        Ok(Pending { running, deadline: Instant::now() + limit })
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
@@ -85,6 +99,22 @@ impl Git {
         // Looking must not rewrite the index, nor hold its lock against the agent's own git.
         command.arg("--no-optional-locks").arg("-C").arg(&self.directory).args(arguments);
         command
+    }
+}
+
+pub struct Pending {
+    running: Running,
+    deadline: Instant,
+}
+
+impl Pending {
+    /// Waits for the call, and answers as [`Git::run`] does.
+    pub fn finish(self) -> Result<String> {
+        printed(self.output()?)
+    }
+
+    fn output(self) -> Result<Output> {
+        self.running.finish(self.deadline).context(CANNOT_RUN)
     }
 }
 
