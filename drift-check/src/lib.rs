@@ -12,7 +12,6 @@ mod table;
 use std::ffi::OsString;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
-use std::{panic, thread};
 
 use anyhow::Result;
 use hook::{Context, Description, Finding, Guard, OnFailure, Problem, Verdict};
@@ -46,6 +45,7 @@ pub struct DriftCheck;
 
 impl Guard for DriftCheck {
     const NAME: &str = "drift-check";
+    const IS_HOOK: bool = false;
     type Config = Config;
 
     fn description() -> Description {
@@ -85,12 +85,8 @@ impl Guard for DriftCheck {
 }
 
 fn run(check: &Check) -> Result<ExitCode> {
-    let (mapping, source) = thread::scope(|scope| {
-        let source = scope.spawn(|| Table::read(&check.source, check.source_key.as_deref(), &[]));
-        let mapping = Table::read(&check.mapping, check.key.as_deref(), &check.require);
-        (mapping, source.join().unwrap_or_else(|crash| panic::resume_unwind(crash)))
-    });
-    let (mapping, source) = (mapping?, source?);
+    let mapping = Table::read(&check.mapping, check.key.as_deref(), &check.require)?;
+    let source = Table::read(&check.source, check.source_key.as_deref(), &[])?;
     let drift = compare::compare(&mapping, &source, check.tolerance);
     let mut out = BufWriter::new(io::stdout().lock());
     match report::write(&mut out, check, mapping.len(), &drift).and_then(|()| out.flush()) {

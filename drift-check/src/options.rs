@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use hook::Guard;
 use lexopt::prelude::*;
 use project::Project;
@@ -51,7 +51,7 @@ impl Check {
                 Long("source-key") => given.source_key = Some(parser.value()?.string()?),
                 Long("tolerance") => {
                     given.tolerance =
-                        Some(parser.value()?.parse().context("--tolerance takes whole seconds")?);
+                        Some(parser.value()?.parse().ok().context("--tolerance takes whole seconds")?);
                 }
                 Long("all") => list_all = true,
                 Value(path) if given.mapping.is_none() => given.mapping = Some(path.into()),
@@ -61,7 +61,7 @@ impl Check {
         // The table describes one mapping; its columns mean nothing for another.
         let saved = if given.mapping.is_some() { Config::default() } else { saved()? };
         let (key, source_key) = (given.key.or(saved.key), given.source_key.or(saved.source_key));
-        anyhow::ensure!(key.is_some() || source_key.is_none(), "--source-key needs --key");
+        ensure!(key.is_some() || source_key.is_none(), "--source-key needs --key");
         Ok(Check {
             mapping: given.mapping.or(saved.mapping).context(
                 "no mapping: run `drift-check MAPPING --source FILE --require COLUMN...`, \

@@ -61,7 +61,7 @@ fn describe(drift: &Drift, check: &Check) -> String {
         }
         Drift::SourceNewer(lead) => format!(
             "the source changed {} s after the mapping; the tolerance is {} s",
-            lead.as_secs_f64().ceil(),
+            lead.as_secs() + u64::from(lead.subsec_nanos() > 0),
             check.tolerance.as_secs()
         ),
         Drift::EmptyCell { side, row, column } => format!("{} has no {column}", at(side, row)),

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use csv::StringRecord;
-use unicode_normalization::UnicodeNormalization;
+use icu_normalizer::ComposingNormalizer;
 
 use crate::header::{self, Header};
 
@@ -57,7 +57,7 @@ impl Table {
             self.keys.push_str(key);
         } else {
             // macOS writes "ë" as two characters, Windows as one.
-            self.keys.extend(key.nfc());
+            self.keys.push_str(&ComposingNormalizer::new_nfc().normalize(key));
         }
         self.rows.push((line, start..self.keys.len()));
     }
