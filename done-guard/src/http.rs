@@ -45,7 +45,8 @@ impl Request {
     }
 
     pub fn is_local(&self) -> bool {
-        let name = self.host.rsplit_once(':').map_or(&*self.host, |(name, _)| name);
+        let with_port = self.host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']'));
+        let name = with_port.map_or(&*self.host, |(name, _)| name);
         lists("localhost 127.0.0.1 0.0.0.0 [::1]", name) || name.ends_with(".localhost")
     }
 

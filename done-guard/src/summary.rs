@@ -2,8 +2,6 @@
 //!
 //! Test runners word their tallies alike ("3 passed", "Failures: 0"), so one reader serves them all.
 
-use std::borrow::Cow;
-
 /// Runners print their verdict last.
 const TAIL_BYTES: usize = 3000;
 const LONGEST_TALLY: usize = 200;
@@ -101,7 +99,7 @@ impl Summary {
 
     fn of_lines(output: &str, command: &str) -> Self {
         let mut summary = Self::default();
-        let output = without_colours(output);
+        let output = anstream::adapter::strip_str(output).to_string();
         let mentions = |texts: &[&str]| texts.iter().any(|text| output.contains(text));
         (summary.says_error, summary.never_started) = (mentions(ERRORS), mentions(NOT_STARTED));
         summary.says_none = mentions(NO_TESTS);
@@ -223,13 +221,6 @@ fn is_tally(line: &str) -> bool {
     line.bytes().any(|byte| byte.is_ascii_digit())
         && !is_one_result
         && !words(line).any(|word| is_foreign(&word))
-}
-
-fn without_colours(output: &str) -> Cow<'_, str> {
-    let Some((plain, rest)) = output.split_once("\x1b[") else { return output.into() };
-    let after_code =
-        |piece| str::split_once(piece, |c: char| c.is_ascii_alphabetic()).map_or("", |(_, text)| text);
-    std::iter::once(plain).chain(rest.split("\x1b[").map(after_code)).collect()
 }
 
 #[cfg(test)]

@@ -46,9 +46,7 @@ fn strays(
     let deleted: Vec<_> = deleted.collect();
     // After `git rm`, the index no longer tells.
     let mut commands = changes.script.iter().flat_map(|script| &script.commands);
-    let stages = |command: &shell::Command| {
-        command.program() == "git" && !command.arguments().first().is_some_and(|verb| verb == "status")
-    };
+    let stages = |command: &shell::Command| command.git().is_some_and(|git| git.verb != "status");
     if deleted.is_empty() || commands.any(stages) {
         return Vec::new();
     }

@@ -19,6 +19,7 @@ fn a_check_after_the_last_change_is_evidence() {
         ("node -e 'console.log(require(\"./src/tax\").rate())'", "2\n"),
         ("python3 - <<'PY'\nfrom tax import rate\nprint(rate())\nPY", "2\n"),
         ("curl -s localhost:3000/rate", "2"),
+        ("curl -s 'http://[::1]/rate'", "2"),
     ] {
         Agent::after_an_edit().runs(command, output).says_done().is_silent();
     }
