@@ -1,5 +1,6 @@
 //! `guardrails allow`: the user lets one refused call through.
 
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
@@ -29,9 +30,9 @@ Example:
 const AGENT_MARKS: [&str; 6] =
     ["CLAUDE_CODE_CHILD_SESSION", "CODEX_THREAD_ID", "GEMINI_CLI", "COPILOT_CLI", "OPENCODE", "CURSOR_AGENT"];
 
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
     let (mut id, mut json) = (None, false);
-    while let Some(argument) = arguments.next()? {
+    while let Some(argument) = parser.next()? {
         match argument {
             Long("json") => json = true,
             Value(word) if id.is_none() => id = Some(word.string()?.to_lowercase()),
@@ -49,8 +50,7 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     refusals.retain(|entry| entry.id.as_ref() == Some(&id));
     let latest =
         refusals.last().with_context(|| format!("no refused call has the id {id}; see `guardrails log`"))?;
-    let reasons: std::collections::BTreeMap<_, _> =
-        refusals.iter().map(|entry| (&entry.code, &entry.message)).collect();
+    let reasons: BTreeMap<_, _> = refusals.iter().map(|entry| (&entry.code, &entry.message)).collect();
     let mut question = format!("Refused {} in {}:\n", screen::ago(latest.time), latest.project.display());
     question.extend(reasons.iter().map(|(code, message)| format!("[{code}] {message}\n")));
     question += "Let this call through once?";
@@ -58,7 +58,7 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
 
     permit::grant(&state, &id)?;
     if json {
-        screen::json(&json!({ "id": id, "minutes": permit::LIFE_MINUTES }))?;
+        terminal::json(&json!({ "id": id, "minutes": permit::LIFE_MINUTES }))?;
     } else {
         terminal::say(format!(
             "Allowed. Tell the agent to repeat the call within {} minutes.",

@@ -38,24 +38,26 @@ pub struct Subcommand {
 
 pub fn run() -> ExitCode {
     choose(&mut lexopt::Parser::from_env()).unwrap_or_else(|error| {
-        let hint = if error.is::<lexopt::Error>() { "; see --help" } else { "" };
-        terminal::error(format!("{error:#}{hint}"));
+        terminal::error(match error.downcast_ref::<lexopt::Error>() {
+            Some(misuse) => format!("{misuse}; see --help"),
+            None => format!("{error:#}"),
+        });
         ExitCode::FAILURE
     })
 }
 
-fn choose(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
-    match arguments.next()? {
+fn choose(parser: &mut lexopt::Parser) -> Result<ExitCode> {
+    match parser.next()? {
         None | Some(Short('h') | Long("help")) => overview(),
         Some(Short('V') | Long("version")) => say(format!("guardrails {}", env!("CARGO_PKG_VERSION"))),
-        Some(Value(word)) if word == "help" => match arguments.value() {
+        Some(Value(word)) if word == "help" => match parser.value() {
             Ok(name) => named(&name.string()?)?.help(),
             Err(_) => overview(),
         },
         Some(Value(name)) => {
             let subcommand = named(&name.string()?)?;
-            if !asks_for_help(arguments)? {
-                return (subcommand.run)(arguments);
+            if !asks_for_help(parser)? {
+                return (subcommand.run)(parser);
             }
             subcommand.help();
         }
@@ -64,8 +66,8 @@ fn choose(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn asks_for_help(arguments: &mut lexopt::Parser) -> Result<bool> {
-    let rest = arguments.raw_args()?;
+fn asks_for_help(parser: &mut lexopt::Parser) -> Result<bool> {
+    let rest = parser.raw_args()?;
     let mut options = rest.as_slice().iter().take_while(|word| *word != "--");
     Ok(options.any(|word| word == "--help" || word == "-h"))
 }

@@ -8,10 +8,13 @@ use anyhow::{Context, Result};
 use project::config::FILE_NAME;
 use project::{Project, files};
 use serde_json::json;
+use toml::de::DeTable;
 
-use crate::catalog::{self, Guard};
+use crate::catalog;
 use crate::cli::Subcommand;
-use crate::screen;
+use crate::guard::Guard;
+use crate::install::block;
+use crate::{arguments, screen, terminal};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "init",
@@ -31,8 +34,8 @@ const OPENING: &str = "\
 # To change one, uncomment it and its [table], then run `guardrails doctor`.
 ";
 
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
-    let json = screen::only_json_option(arguments)?;
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
+    let json = arguments::only_json(parser)?;
     let project = Project::here()?;
     let guards = catalog::installed(&catalog::installation(&project)?)?;
     project.configured_guards().context("the settings that exist must be mended first")?;
@@ -51,7 +54,7 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
             Some(_) => "\n",
         };
         let text = added.iter().fold(opening.to_string(), |text, guard| text + &commented_table(guard));
-        let text = if existing.contains("\r\n") { text.replace('\n', "\r\n") } else { text };
+        let text = text.replace('\n', block::line_break(&existing));
         let written = File::options().create(true).append(true).open(&path);
         written
             .and_then(|mut file| file.write_all(text.as_bytes()))
@@ -60,12 +63,12 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
 
     let names: Vec<_> = added.iter().map(|guard| guard.name()).collect();
     if json {
-        screen::json(&json!({ "file": path, "added": names }))?;
+        terminal::json(&json!({ "file": path, "added": names }))?;
     } else if names.is_empty() {
-        screen::paragraph(format!("No installed guard has settings to add to {FILE_NAME}."), 0);
+        terminal::paragraph(format!("No installed guard has settings to add to {FILE_NAME}."), 0);
     } else {
-        screen::paragraph(format!("Added the settings of {} to {FILE_NAME}.", names.join(", ")), 0);
-        screen::paragraph("Uncomment those that you want to change, then run `guardrails doctor`.", 0);
+        terminal::paragraph(format!("Added the settings of {} to {FILE_NAME}.", names.join(", ")), 0);
+        terminal::paragraph("Uncomment those that you want to change, then run `guardrails doctor`.", 0);
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -79,7 +82,18 @@ fn has_table(text: &str, guard: &str) -> bool {
 /// The header is commented out too: for some guards, having a table changes what they do.
 fn commented_table(guard: &Guard) -> String {
     let summary = textwrap::indent(&screen::wrap(&guard.description.summary, 3), "## ");
-    let sample = guard.description.sample_config.trim().lines();
-    let sample = sample.map(|line| if line.is_empty() { "#\n".into() } else { format!("# {line}\n") });
-    format!("\n{summary}\n{}", sample.collect::<String>())
+    format!(
+        "\n{summary}\n{}",
+        guard.description.sample_config.trim().lines().map(commented).collect::<String>()
+    )
+}
+
+/// One `#` before a setting, whether or not the sample has it switched on, and two before an explanation.
+fn commented(line: &str) -> String {
+    match line.strip_prefix("# ") {
+        _ if line.is_empty() => "#\n".into(),
+        Some(rest) if DeTable::parse(rest).is_ok() => format!("{line}\n"),
+        Some(explanation) => format!("## {explanation}\n"),
+        None => format!("# {line}\n"),
+    }
 }

@@ -1,14 +1,13 @@
 //! The guards that are installed in one place, and the hosts that are wired to them.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use hook::hosts::{self, Host, Scope, Setup, Wiring};
-use hook::{Description, Event, Registration, Trigger};
-use project::{Project, child, files, paths};
+use hook::{Event, Registration, Stage, Trigger};
+use project::{Project, files, paths};
 
 use crate::manifest::{self, Manifest};
 
@@ -52,6 +51,19 @@ impl Installation {
         self.manifest.guards.iter().map(|guard| guard.name.as_str())
     }
 
+    pub fn has_guard(&self, name: &str) -> bool {
+        self.guards().any(|guard| guard == name)
+    }
+
+    pub fn has_host(&self, host: &dyn Host) -> bool {
+        self.manifest.hosts.iter().any(|name| name == host.facts().name)
+    }
+
+    /// The Claude Code plugin brings its own wiring, so it lists no host.
+    pub fn is_plugin(&self) -> bool {
+        self.manifest.hosts.is_empty()
+    }
+
     pub fn binary(&self, name: &str) -> PathBuf {
         manifest::binary(&self.folder, name)
     }
@@ -69,8 +81,18 @@ impl Installation {
     }
 
     pub fn wiring(&self, host: &dyn Host) -> Vec<Wiring> {
+        self.with_setup(|setup| host.installable().wiring(setup))
+    }
+
+    /// The program and arguments that the wiring has `host` run at each stage.
+    pub fn commands(&self, host: &dyn Host) -> BTreeMap<Stage, Vec<String>> {
+        let command = |stage| self.with_setup(|setup| host.installable().command(setup, stage));
+        host.facts().events.iter().map(|(_, stage)| (*stage, command(*stage))).collect()
+    }
+
+    fn with_setup<R>(&self, ask: impl FnOnce(&Setup) -> R) -> R {
         let (dispatcher, triggers) = (self.dispatcher(), self.triggers());
-        host.installable().wiring(&Setup {
+        ask(&Setup {
             scope: self.manifest.scope,
             root: &self.root,
             dispatcher: &dispatcher,
@@ -111,27 +133,23 @@ pub fn not_run_nearer<'m>(manifest: &'m Manifest, event: &Event) -> Cow<'m, [Reg
     let (project, mut guards) = (event.project(), manifest.guards.clone());
     for other in places(&project).filter_map(|root| Installation::at(root).ok().flatten()) {
         if is_loaded(&other) && other.dispatcher().exists() && other.is_wired_in(event.host) {
-            guards.retain(|guard| !other.guards().any(|name| name == guard.name));
+            guards.retain(|guard| !other.has_guard(&guard.name));
         }
     }
     Cow::Owned(guards)
 }
 
-/// Whether `text` holds a path that ends in the dispatcher's name.
 pub fn names_dispatcher(text: &str) -> bool {
-    text.match_indices(DISPATCHER).any(|(start, _)| {
-        let after = &text[start + DISPATCHER.len()..];
+    names_program(text, DISPATCHER)
+}
+
+/// Whether `text` holds a path that ends in the name of `program`.
+pub fn names_program(text: &str, program: &str) -> bool {
+    text.match_indices(program).any(|(start, _)| {
+        let after = &text[start + program.len()..];
         let goes_on = |next: char| next.is_alphanumeric() || "-_./".contains(next);
         text[..start].ends_with(['/', '\\']) && !after.trim_start_matches(".exe").starts_with(goes_on)
     })
-}
-
-pub fn describe(binary: &Path) -> Result<Description> {
-    let failed = || format!("{} does not describe itself as a guard does", binary.display());
-    let ran =
-        child::run(Command::new(binary).arg("--describe"), Duration::from_secs(20)).with_context(failed)?;
-    ensure!(ran.status.success(), "{} ({})", failed(), ran.status);
-    serde_json::from_slice(&ran.stdout).with_context(failed)
 }
 
 #[cfg(test)]

@@ -1,22 +1,24 @@
 //! The `guardrails` command and the `guardrails-hook` dispatcher.
 
 mod allow;
+mod arguments;
 mod backtest;
 mod catalog;
 pub mod cli;
 pub mod dispatch;
-pub mod doctor;
+mod doctor;
 mod explain;
+mod guard;
 mod init;
-pub mod install;
-pub mod installation;
+mod install;
+mod installation;
 mod list;
 mod log;
-pub mod manifest;
+mod manifest;
 mod policy;
-pub mod record;
+mod record;
 mod replay;
 mod rules;
+mod scratch;
 mod screen;
-mod since;
-pub mod terminal;
+mod terminal;

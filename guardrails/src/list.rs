@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::cli::Subcommand;
 use crate::installation::Installation;
 use crate::terminal::{self, say};
-use crate::{catalog, screen};
+use crate::{arguments, catalog, screen};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "list",
@@ -32,17 +32,17 @@ struct Row {
     summary: Option<String>,
 }
 
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
-    let json = screen::only_json_option(arguments)?;
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
+    let json = arguments::only_json(parser)?;
     let project = Project::here()?;
     let installation = Installation::serving(&project)?;
     let rows = GUARDS.map(|name| Row {
         name,
-        installed: installation.iter().flat_map(Installation::guards).any(|guard| guard == name),
-        summary: catalog::find(installation.as_ref(), name).map(|guard| guard.description.summary),
+        installed: installation.as_ref().is_some_and(|installation| installation.has_guard(name)),
+        summary: catalog::find(installation.as_ref(), name).ok().map(|guard| guard.description.summary),
     });
     if json {
-        screen::json(&rows)?;
+        terminal::json(&rows)?;
         return Ok(ExitCode::SUCCESS);
     }
 
@@ -61,7 +61,7 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     section("Not installed; `guardrails install NAME` adds one", &at_hand);
     if !elsewhere.is_empty() {
         terminal::heading("Also in the pack; its `install.sh NAME` adds one");
-        screen::paragraph(elsewhere.iter().map(|row| row.name).collect::<Vec<_>>().join(", ") + "\n", 2);
+        terminal::paragraph(elsewhere.iter().map(|row| row.name).collect::<Vec<_>>().join(", ") + "\n", 2);
     }
     say("`guardrails explain NAME` describes a guard's findings and settings.");
     Ok(ExitCode::SUCCESS)

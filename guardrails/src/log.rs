@@ -13,7 +13,7 @@ use serde::Serialize;
 use crate::cli::Subcommand;
 use crate::record::findings::{self, Entry};
 use crate::terminal::{self, say};
-use crate::{catalog, screen, since};
+use crate::{arguments, screen};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "log",
@@ -35,17 +35,17 @@ Example:
 
 const DAYS_CHARTED: usize = 14;
 
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
     let (mut summary, mut all, mut json) = (false, false, false);
     let (mut guards, mut since, mut most) = (Vec::new(), Timestamp::MIN, 20);
-    while let Some(argument) = arguments.next()? {
+    while let Some(argument) = parser.next()? {
         match argument {
             Long("summary") => summary = true,
             Long("all") => all = true,
             Long("json") => json = true,
-            Long("guard") => guards.push(catalog::known(&arguments.value()?.string()?)?),
-            Long("since") => since = since::parse(&arguments.value()?.string()?)?,
-            Short('n') => most = arguments.value()?.parse()?,
+            Long("guard") => guards.push(arguments::guard(parser.value()?)?),
+            Long("since") => since = arguments::since(parser.value()?)?,
+            Short('n') => most = parser.value()?.parse()?,
             other => return Err(other.unexpected().into()),
         }
     }
@@ -58,8 +58,8 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     });
     let latest = &entries[entries.len().saturating_sub(most)..];
     match (summary, json) {
-        (true, true) => screen::json(&Summary::of(&entries))?,
-        (false, true) => screen::json(&latest)?,
+        (true, true) => terminal::json(&Summary::of(&entries))?,
+        (false, true) => terminal::json(&latest)?,
         _ if entries.is_empty() => {
             say(if all {
                 "No findings."
@@ -88,9 +88,9 @@ fn list(entries: &[Entry], beside: Option<&Project>) {
             id.unwrap_or_default(),
         ));
         if let Some(project) = beside {
-            screen::paragraph(format!("In {}", project.show(&entry.project)), 2);
+            terminal::paragraph(format!("In {}", project.show(&entry.project)), 2);
         }
-        screen::paragraph(&entry.message, 2);
+        terminal::paragraph(&entry.message, 2);
     }
     say(
         "\n`guardrails explain CODE` describes a finding; `guardrails allow ID` lets a refused call through.",

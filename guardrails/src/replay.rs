@@ -1,69 +1,19 @@
 //! Puts recorded or made-up events to guards, with throwaway state. `backtest`, `explain` and `test` share it.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Component, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use hook::{Event, Finding, Level, Report, Trigger};
-use project::{config, paths};
-use tempfile::TempDir;
 
-use crate::catalog::Guard;
+use crate::guard::Guard;
+use crate::scratch::Scratch;
 
 /// For one event.
 const PATIENCE: Duration = Duration::from_secs(20);
-
-/// A folder for guards' state and for made-up projects, deleted when dropped.
-pub struct Scratch {
-    folder: TempDir,
-    hides_user_config: bool,
-}
-
-impl Scratch {
-    /// For judging the user's real projects, as they are configured.
-    pub fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("guardrails-").tempdir();
-        Ok(Self { folder: folder.context("cannot make a temporary folder")?, hides_user_config: false })
-    }
-
-    /// For verdicts that must be the same on every machine.
-    pub fn sealed() -> Result<Self> {
-        Ok(Self { hides_user_config: true, ..Self::new()? })
-    }
-
-    /// Makes the guards that `command` starts keep their state here.
-    pub fn confine<'c>(&self, command: &'c mut Command) -> &'c mut Command {
-        if self.hides_user_config {
-            command.env("XDG_CONFIG_HOME", self.folder.path().join("config"));
-        }
-        command.env("XDG_STATE_HOME", self.folder.path().join("state"))
-    }
-
-    /// A new project that holds `files`, given as relative paths and contents.
-    pub fn project<'f>(&self, files: impl IntoIterator<Item = (&'f str, &'f str)>) -> Result<PathBuf> {
-        let root = paths::resolve(&tempfile::tempdir_in(self.folder.path())?.keep().join("project"));
-        // The file marks the root, whatever is above the temporary folder.
-        for (path, text) in [(config::FILE_NAME, "")].into_iter().chain(files) {
-            ensure!(stays_inside(Path::new(path)), "the file `{path}` is not inside the project");
-            write(&root.join(path), text)?;
-        }
-        Ok(root)
-    }
-}
-
-pub fn stays_inside(path: &Path) -> bool {
-    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-}
-
-pub fn write(path: &Path, text: &str) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| fs::write(path, text))
-        .with_context(|| format!("cannot write {}", path.display()))
-}
 
 /// What one guard said about one event.
 pub struct Judgement<'g> {

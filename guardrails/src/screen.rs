@@ -1,51 +1,22 @@
-//! Laying reports out within 100 columns.
+//! Words and lays out the parts of a report, within 100 columns. It prints nothing.
 
-use std::fmt::Display;
-
-use anyhow::Result;
 use hook::Level;
-use serde::Serialize;
-
-use crate::terminal::{self, Mark, say};
+use textwrap::{Options, WordSeparator, WordSplitter};
 
 pub const COLUMNS: usize = 100;
-/// Where [`terminal::item`] puts its text.
-pub const ITEM_INDENT: usize = 8;
-
-pub fn json(value: &impl Serialize) -> Result<()> {
-    say(serde_json::to_string_pretty(value)?);
-    Ok(())
-}
-
-/// Reads the arguments of a subcommand that takes nothing but `--json`.
-pub fn only_json_option(arguments: &mut lexopt::Parser) -> Result<bool> {
-    let mut json = false;
-    while let Some(argument) = arguments.next()? {
-        match argument {
-            lexopt::Arg::Long("json") => json = true,
-            other => return Err(other.unexpected().into()),
-        }
-    }
-    Ok(json)
-}
 
 /// `text` in lines that fit after `indent` columns. Paths and other long words stay whole.
 pub fn wrap(text: &str, indent: usize) -> String {
-    let options = textwrap::Options::new(COLUMNS - indent).break_words(false);
-    textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+    let options = Options::new(COLUMNS - indent)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::fill(&printable(text), options)
 }
 
 /// `text` to follow `indent` columns that are already printed.
 pub fn hanging(text: &str, indent: usize) -> String {
     textwrap::indent(&wrap(text, indent), &" ".repeat(indent)).trim_start_matches(' ').into()
-}
-
-pub fn paragraph(text: impl Display, indent: usize) {
-    say(format!("{:indent$}{}", "", hanging(&text.to_string(), indent)));
-}
-
-pub fn item(mark: Mark, text: impl Display) {
-    terminal::item(mark, wrap(&text.to_string(), ITEM_INDENT));
 }
 
 /// `text` on one line of at most `columns`.

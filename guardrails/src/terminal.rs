@@ -4,9 +4,13 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use serde::Serialize;
 
 use crate::screen;
 
+/// Where [`item`] puts its text.
+pub const ITEM_INDENT: usize = 8;
 const BOLD: Style = Style::new().bold();
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +30,16 @@ pub fn heading(line: impl Display) {
     say(format_args!("{BOLD}{line}{BOLD:#}"));
 }
 
-/// One result. Further lines of `text` are indented under the first.
+pub fn paragraph(text: impl Display, indent: usize) {
+    say(format_args!("{:indent$}{}", "", screen::hanging(&text.to_string(), indent)));
+}
+
+pub fn json(value: &impl Serialize) -> Result<()> {
+    say(serde_json::to_string_pretty(value)?);
+    Ok(())
+}
+
+/// One result, after its mark.
 pub fn item(mark: Mark, text: impl Display) {
     let (label, colour) = match mark {
         Mark::Ok => ("ok", AnsiColor::Green),
@@ -34,7 +47,7 @@ pub fn item(mark: Mark, text: impl Display) {
         Mark::Warning => ("warn", AnsiColor::Yellow),
         Mark::Failure => ("FAIL", AnsiColor::Red),
     };
-    let (style, text) = (colour.on_default(), text.to_string().replace('\n', "\n        "));
+    let (style, text) = (colour.on_default(), screen::hanging(&text.to_string(), ITEM_INDENT));
     say(format_args!("  {style}{label:<4}{style:#}  {text}"));
 }
 
@@ -50,10 +63,9 @@ pub fn table<Cell: AsRef<str>, const COLUMNS: usize>(rows: impl IntoIterator<Ite
     }
 }
 
-/// What ended the command, on stderr. It is wrapped only for a person, so that a log can be searched for it.
+/// What ended the command, on stderr.
 pub fn error(text: impl Display) {
-    let text = text.to_string();
-    let text = if io::stderr().is_terminal() { screen::hanging(&text, "guardrails: ".len()) } else { text };
+    let text = screen::hanging(&text.to_string(), "guardrails: ".len());
     let style = AnsiColor::Red.on_default().bold();
     let _ = writeln!(anstream::stderr(), "{style}guardrails:{style:#} {text}");
 }

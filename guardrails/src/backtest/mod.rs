@@ -9,16 +9,17 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use jiff::Timestamp;
 use lexopt::prelude::*;
 use project::Project;
 use walkdir::WalkDir;
 
-use crate::catalog::{self, Guard};
+use crate::catalog;
 use crate::cli::Subcommand;
+use crate::guard::Guard;
 use crate::installation::Installation;
-use crate::{screen, since};
+use crate::{arguments, terminal};
 use tally::{OfGuard, Tally};
 
 pub const COMMAND: Subcommand = Subcommand {
@@ -41,15 +42,15 @@ Example:
     run,
 };
 
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
     let (mut places, mut names, mut since) = (Vec::new(), Vec::new(), None);
     let (mut examples, mut json) = (2, false);
-    while let Some(argument) = arguments.next()? {
+    while let Some(argument) = parser.next()? {
         match argument {
             Long("json") => json = true,
-            Long("since") => since = Some(since::parse(&arguments.value()?.string()?)?),
-            Long("guard") => names.push(catalog::known(&arguments.value()?.string()?)?),
-            Long("examples") => examples = arguments.value()?.parse()?,
+            Long("since") => since = Some(arguments::since(parser.value()?)?),
+            Long("guard") => names.push(arguments::guard(parser.value()?)?),
+            Long("examples") => examples = parser.value()?.parse()?,
             Value(place) => places.push(PathBuf::from(place)),
             other => return Err(other.unexpected().into()),
         }
@@ -67,16 +68,16 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     if tally.transcripts.is_empty() && tally.unreadable.is_empty() {
         let places: Vec<_> = places.iter().map(|place| format!("\n  {}", place.display())).collect();
         let recent = if since.is_some() { " that recent" } else { "" };
-        anyhow::bail!("found no agent history{recent} in:{}", places.concat());
+        bail!("found no agent history{recent} in:{}", places.concat());
     }
 
     if json {
-        screen::json(&tally)?;
+        terminal::json(&tally)?;
     } else {
         report::print(&tally, examples);
         for guard in guards.iter().filter(|guard| guard.description.needs_disk) {
             let caveat = "needs the disk as it was, so its counts are only a rough guide.";
-            screen::paragraph(format!("{} {caveat}", guard.name()), 0);
+            terminal::paragraph(format!("{} {caveat}", guard.name()), 0);
         }
     }
     Ok(if tally.unreadable.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -88,9 +89,7 @@ fn choose_guards(names: &mut Vec<&str>, tally: &mut Tally) -> Result<Vec<Guard>>
     names.sort_unstable();
     names.dedup();
     let named = |name: &&str| {
-        let guard = catalog::find(installation.as_ref(), name);
-        let guard =
-            guard.with_context(|| format!("{name} is neither installed, beside this program nor on PATH"))?;
+        let guard = catalog::find(installation.as_ref(), name)?;
         ensure!(guard.is_hook(), "{name} is a command, so no session would have called it");
         Ok(guard)
     };

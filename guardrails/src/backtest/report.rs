@@ -14,7 +14,7 @@ const LABEL_COLUMNS: usize = 40;
 const REASONS_SHOWN: usize = 6;
 
 pub fn print(tally: &Tally, examples: usize) {
-    screen::paragraph(opening(tally), 0);
+    terminal::paragraph(opening(tally), 0);
     let mut guards: Vec<_> = tally.guards.iter().collect();
     guards.sort_by_key(|(_, counts)| Reverse(counts.fired));
     for (name, counts) in guards {
@@ -23,10 +23,10 @@ pub fn print(tally: &Tally, examples: usize) {
     say("");
     if !tally.not_judged.is_empty() {
         let names = tally.not_judged.join(", ");
-        screen::paragraph(format!("Not judged, since they need the disk as it was: {names}."), 0);
+        terminal::paragraph(format!("Not judged, since they need the disk as it was: {names}."), 0);
     }
     for file in &tally.unreadable {
-        screen::paragraph(format!("Could not read {file}"), 0);
+        terminal::paragraph(format!("Could not read {file}"), 0);
     }
     say("`guardrails explain CODE` describes a finding; `guardrails install NAME` adds a guard.");
 }
@@ -87,6 +87,6 @@ fn print_guard(name: &str, counts: &OfGuard, examples: usize) {
     }
     if let Some((cause, _)) = counts.failed.iter().max_by_key(|(_, number)| **number) {
         let failed = count(counts.failed.values().sum(), "call");
-        screen::paragraph(format!("It could not judge {failed}. Most often: {cause}"), 2);
+        terminal::paragraph(format!("It could not judge {failed}. Most often: {cause}"), 2);
     }
 }

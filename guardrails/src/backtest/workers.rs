@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::{io, thread};
 
 use anyhow::{Result, anyhow};
@@ -12,8 +12,9 @@ use jiff::Timestamp;
 
 use super::history::{self, Record};
 use super::tally::Tally;
-use crate::catalog::Guard;
-use crate::replay::{Replay, Scratch};
+use crate::guard::Guard;
+use crate::replay::Replay;
+use crate::scratch::Scratch;
 
 /// Each starts every guard, so memory grows with their number.
 const MOST_WORKERS: usize = 4;
@@ -49,9 +50,7 @@ pub fn replay(
     let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS);
     let done = thread::scope(|scope| {
         let workers: Vec<_> = (0..count).map(|_| scope.spawn(worker)).collect();
-        workers
-            .into_iter()
-            .try_for_each(|worker| worker.join().unwrap_or_else(|_| Err(anyhow!("a worker crashed"))))
+        workers.into_iter().try_for_each(|worker| worker.join().expect("no worker has panicked"))
     });
     work.progress.finish_and_clear();
     done.map(|()| std::mem::take(&mut *work.tally()))
@@ -63,6 +62,7 @@ impl Work {
         let read = history::read(path, &self.wanted, |records, size| {
             self.progress.inc(size);
             bytes += size;
+            // As plain text, so that a guard's I/O error is not taken for the file's.
             self.judge(records, replay).map_err(|error| anyhow!("{error:#}"))
         });
         let mut tally = self.tally();
@@ -101,6 +101,6 @@ impl Work {
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally> {
-        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+        self.tally.lock().expect("no worker has panicked")
     }
 }

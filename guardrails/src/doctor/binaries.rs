@@ -10,10 +10,9 @@ use project::{Project, State, child};
 
 use super::report::{Check, Section};
 use super::{REINSTALL, REWIRE};
-use crate::catalog::Guard;
-use crate::install::sources;
-use crate::installation::{DISPATCHER, Installation, describe};
-use crate::screen;
+use crate::guard::{self, Guard};
+use crate::installation::{DISPATCHER, Installation};
+use crate::{manifest, screen};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -58,10 +57,10 @@ fn version(binary: &Path) -> std::io::Result<String> {
 
 fn load(installation: &Installation, registration: &Registration, release: &str) -> Result<Guard, Problem> {
     let path = installation.binary(&registration.name);
-    let description = describe(&path).ok().filter(|description| description.name() == registration.name);
-    let Some(description) = description else {
+    let Some(guard) = Guard::at(path.clone()).ok().filter(|guard| guard.name() == registration.name) else {
         return Err(Problem::fatal(format!("its binary {}.", fault(&path, "this guard")), REINSTALL));
     };
+    let description = &guard.description;
     if description.version != release {
         let fact =
             format!("its binary is outdated or astray: release {}, beside {release}.", description.version);
@@ -70,7 +69,7 @@ fn load(installation: &Installation, registration: &Registration, release: &str)
     if description.registration != *registration {
         return Err(Problem::fatal("guardrails.json sends it other calls than it asks for.", REWIRE));
     }
-    Ok(Guard { path, description })
+    Ok(guard)
 }
 
 fn fault(binary: &Path, role: &str) -> String {
@@ -90,9 +89,9 @@ fn outdated(installation: &Installation, release: &str, guards: &[Guard]) -> Opt
             remedy,
         ));
     }
-    let beside = sources::own_folder().filter(|folder| *folder != installation.folder)?;
+    let beside = guard::own_folder().filter(|folder| *folder != installation.folder)?;
     let differs = |guard: &&Guard| {
-        let ours = fs::read(crate::manifest::binary(&beside, guard.name()));
+        let ours = fs::read(manifest::binary(&beside, guard.name()));
         ours.is_ok_and(|ours| fs::read(&guard.path).is_ok_and(|installed| installed != ours))
     };
     let names: Vec<_> = guards.iter().filter(differs).map(Guard::name).collect();

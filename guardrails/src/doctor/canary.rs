@@ -16,14 +16,14 @@ use project::child;
 
 use super::REINSTALL;
 use super::report::Check;
-use crate::catalog::Guard;
-use crate::replay::Scratch;
+use crate::guard::Guard;
+use crate::scratch::Scratch;
 use crate::screen;
 
 /// As long as the hosts are told to wait.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-pub struct Range<'r> {
+pub struct Trial<'r> {
     pub host: &'static dyn Host,
     pub commands: &'r BTreeMap<Stage, Vec<String>>,
     /// The real project.
@@ -31,8 +31,8 @@ pub struct Range<'r> {
     pub scratch: &'r Scratch,
 }
 
-impl Range<'_> {
-    pub fn try_out(&self, guard: &Guard) -> Result<Check> {
+impl Trial<'_> {
+    pub fn of(&self, guard: &Guard) -> Result<Check> {
         let (mut fired, mut silent) = (false, false);
         for canary in &guard.description.canaries {
             let Some(reply) = self.play(guard, canary)? else { continue };

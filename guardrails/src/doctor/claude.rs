@@ -12,9 +12,9 @@ use serde_json::Value;
 
 use super::REWIRE;
 use super::settings::{self, Handler};
-use crate::catalog::Guard;
+use crate::guard::Guard;
 use crate::installation::{DISPATCHER, Installation};
-use crate::replay::Scratch;
+use crate::scratch::Scratch;
 
 struct Layer {
     path: PathBuf,

@@ -3,7 +3,7 @@
 mod binaries;
 mod canary;
 mod claude;
-mod project;
+mod of_project;
 mod report;
 mod settings;
 mod switches;
@@ -11,19 +11,19 @@ mod wiring;
 
 use std::process::ExitCode;
 
-use ::project::{Project, State};
 use anyhow::Result;
 use hook::Problem;
 use hook::hosts::{self, Host};
+use lexopt::prelude::*;
+use project::{Project, State};
 
-use crate::catalog::Guard;
 use crate::cli::Subcommand;
-use crate::install::sources;
+use crate::guard::{self, Guard};
 use crate::installation::Installation;
 use crate::record::called;
-use crate::replay::Scratch;
-use crate::screen;
-use canary::Range;
+use crate::scratch::Scratch;
+use crate::{arguments, terminal};
+use canary::Trial;
 use report::{Check, Report, Section};
 
 pub const COMMAND: Subcommand = Subcommand {
@@ -48,18 +48,13 @@ Example:
 const REINSTALL: &str = "Run install.sh for this project again.";
 const REWIRE: &str = "Run `guardrails install`.";
 
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
-    use lexopt::prelude::*;
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
     let (mut project, mut hosts, mut json) = (Project::here()?, Vec::new(), false);
-    while let Some(argument) = arguments.next()? {
+    while let Some(argument) = parser.next()? {
         match argument {
             Long("json") => json = true,
-            Long("host") => hosts.push(host_named(&arguments.value()?.string()?)?),
-            Long("project") => {
-                let folder = std::path::absolute(arguments.value()?)?;
-                anyhow::ensure!(folder.is_dir(), "there is no folder {}", folder.display());
-                project = Project::at(&folder);
-            }
+            Long("host") => hosts.extend(arguments::hosts(parser.value()?)?),
+            Long("project") => project = Project::at(&arguments::folder(parser.value()?)?),
             other => return Err(other.unexpected().into()),
         }
     }
@@ -74,7 +69,7 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
         Err(error) => Report::of(Problem::fatal(format!("{error:#}"), format!("Delete it. {REINSTALL}"))),
     };
     if json {
-        screen::json(&report)?;
+        terminal::json(&report)?;
     } else {
         report.print();
     }
@@ -88,17 +83,10 @@ pub fn check(installation: &Installation, project: Option<&Project>) -> Result<b
     Ok(report.works)
 }
 
-fn host_named(name: &str) -> Result<&'static dyn Host> {
-    let meant = ::project::config::nearest(name, hosts::ALL.iter().map(|host| host.facts().name));
-    hosts::named(name).ok_or_else(|| {
-        anyhow::anyhow!("unknown host `{name}`; did you mean `{}`?", meant.unwrap_or_default())
-    })
-}
-
 /// The Claude Code plugin keeps its binaries, this one among them, in a folder that only it knows.
 fn of_plugin() -> Option<Installation> {
-    let found = Installation::at(sources::own_folder()?.ancestors().nth(2)?).ok()??;
-    found.manifest.hosts.is_empty().then_some(found)
+    let found = Installation::at(guard::own_folder()?.ancestors().nth(2)?).ok()??;
+    found.is_plugin().then_some(found)
 }
 
 /// With no `hosts` given, all that are wired.
@@ -117,7 +105,7 @@ fn examine(
     for &host in hosts.iter().filter(|_| !installation.triggers().is_empty()) {
         sections.push(examine_host(host, installation, &place, &guards)?);
     }
-    sections.extend(project.map(|project| project::examine(project, installation, &guards)));
+    sections.extend(project.map(|project| of_project::examine(project, installation, &guards)));
     Ok(Report::new(sections))
 }
 
@@ -136,7 +124,7 @@ fn examine_host(
         return Ok(section);
     }
     let (scratch, state) = (Scratch::sealed()?, State::locate().ok());
-    let range = Range { host, commands: &wiring.commands, root: project.root(), scratch: &scratch };
+    let trial = Trial { host, commands: &wiring.commands, root: project.root(), scratch: &scratch };
     for guard in guards.iter().filter(|guard| guard.is_hook()) {
         let check = match host.facts().lacks(&guard.description) {
             Some(reason) => Check::note(format!("cannot work here: {reason}")),
@@ -144,7 +132,7 @@ fn examine_host(
                 last_called: state
                     .as_ref()
                     .and_then(|state| called::last(state, &installation.folder, host, guard.name())),
-                ..range.try_out(guard)?
+                ..trial.of(guard)?
             },
         };
         section.checks.push(check.about(guard.name()));

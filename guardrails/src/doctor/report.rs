@@ -78,7 +78,7 @@ impl Check {
             (None, Some(remedy)) => format!("{}\n{remedy}", self.fact),
             (None, None) => self.fact.clone(),
         };
-        screen::item(mark, fact);
+        terminal::item(mark, fact);
     }
 }
 
@@ -146,7 +146,7 @@ impl Report {
             let proved = section.checks.iter().filter(|check| check.is_proof()).count() as u64;
             if proved > 0 {
                 let guards = count(proved, "guard");
-                screen::item(
+                terminal::item(
                     Mark::Ok,
                     format!("{}: canaries reached {guards} through the wiring.", section.title),
                 );

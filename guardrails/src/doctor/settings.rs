@@ -4,9 +4,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use hook::hosts::Host;
+use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 use project::files;
 use serde_json::Value;
+
+use crate::install::settings::{BOM, SYNTAX};
+use crate::installation::names_program;
 
 /// One program that the host starts on an event.
 #[derive(PartialEq)]
@@ -19,14 +23,16 @@ pub struct Handler<'s> {
 
 /// Null if there is no such file. It is as strict as the host: most drop a file over one comment.
 pub fn read(path: &Path, host: &dyn Host) -> Result<Value> {
-    const BOM: char = '\u{feff}';
     let (text, host) = (files::read_text(path)?.unwrap_or_default(), host.facts().name);
-    // Gemini CLI takes none either, but refuses to start and says why.
-    ensure!(host != "codex" || !text.starts_with(BOM), "it starts with a byte-order mark");
+    ensure!(
+        !matches!(host, "codex" | "gemini") || !text.starts_with(BOM),
+        "it starts with a byte-order mark"
+    );
     let settings: Value = match text.trim_start_matches(BOM) {
         text if text.trim().is_empty() => return Ok(Value::Null),
         text if host == "gemini" => {
-            CstRootNode::parse(text, &Default::default())?.to_serde_value().unwrap_or_default()
+            let with_comments = ParseOptions { allow_trailing_commas: false, ..SYNTAX };
+            CstRootNode::parse(text, &with_comments)?.to_serde_value().unwrap_or_default()
         }
         text => serde_json::from_str(text).context("it is not plain JSON")?,
     };
@@ -58,9 +64,6 @@ impl Handler<'_> {
 
     /// Whether the command names a file called `program`.
     pub fn starts(&self, program: &str) -> bool {
-        let words = self.command().split(|letter: char| letter.is_whitespace() || "'\";".contains(letter));
-        words
-            .filter_map(|word| word.trim_end_matches(".exe").strip_suffix(program))
-            .any(|folder| folder.ends_with(['/', '\\']))
+        names_program(self.command(), program)
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use hook::hosts::{Host, Scope, Setup, Wiring};
+use hook::hosts::{Host, Scope, Wiring};
 use hook::{Problem, Stage, list_of};
 use project::{Project, files};
 use serde_json::Value;
 
 use super::settings::{self, Handler};
 use super::{REWIRE, claude, switches};
-use crate::catalog::Guard;
+use crate::guard::Guard;
 use crate::installation::{DISPATCHER, Installation, names_dispatcher};
 
 const COVER_WORKTREES: &str =
@@ -35,22 +35,14 @@ pub fn examine(
     project: &Project,
     guards: &[Guard],
 ) -> Wired {
-    let (dispatcher, triggers, scope) =
-        (installation.dispatcher(), installation.triggers(), installation.manifest.scope);
-    let setup = Setup { scope, root: &installation.root, dispatcher: &dispatcher, triggers: &triggers };
-    let commands = host
-        .facts()
-        .events
-        .iter()
-        .map(|(_, stage)| (*stage, host.installable().command(&setup, *stage)))
-        .collect();
+    let commands = installation.commands(host);
     let mut inspection =
         Inspection { host, installation, project, wired: Wired { commands, problems: Vec::new() } };
 
     let name = host.facts().name;
-    if installation.manifest.hosts.iter().any(|wired| wired == name) {
-        host.installable().wiring(&setup).iter().for_each(|wiring| inspection.file(wiring));
-    } else if !(installation.manifest.hosts.is_empty() && name == "claude") {
+    if installation.has_host(host) {
+        installation.wiring(host).iter().for_each(|wiring| inspection.file(wiring));
+    } else if !(installation.is_plugin() && name == "claude") {
         inspection.fail(
             "The guards are not installed for this host.",
             format!("Run `guardrails install --host {name}`."),
@@ -62,7 +54,7 @@ pub fn examine(
     if name == "claude" {
         wired.problems.extend(claude::examine(installation, project, guards));
     }
-    wired.problems.extend(host.installable().trust_problems(project.root(), scope));
+    wired.problems.extend(host.installable().trust_problems(project.root(), installation.manifest.scope));
     wired
 }
 

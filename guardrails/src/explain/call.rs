@@ -7,9 +7,11 @@ use project::{Project, paths};
 use serde::Serialize;
 use shell::{Command, Word};
 
-use crate::catalog::{self, Guard};
+use crate::catalog;
+use crate::guard::Guard;
 use crate::installation::Installation;
-use crate::replay::{Judgement, Replay, Scratch};
+use crate::replay::{Judgement, Replay};
+use crate::scratch::Scratch;
 use crate::screen;
 use crate::terminal::{self, say};
 
@@ -163,7 +165,7 @@ impl Explained {
             .iter()
             .map(|file| [file.action.into(), screen::one_line(&file.path, 52), file.class.clone()]);
         section("Files", files.collect());
-        self.unread.iter().for_each(|why| screen::paragraph(format!("{why}\n"), 0));
+        self.unread.iter().for_each(|why| terminal::paragraph(format!("{why}\n"), 0));
 
         terminal::heading(if self.installed { "Guards" } else { "Guards, if they were installed" });
         for judged in &self.guards {

@@ -12,7 +12,7 @@ use lexopt::prelude::*;
 use project::{Project, files};
 
 use crate::cli::Subcommand;
-use crate::screen;
+use crate::terminal;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "explain",
@@ -36,14 +36,14 @@ Examples:
 
 const REFUSED: u8 = 2;
 
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
     let (mut words, mut write, mut content, mut prompt, mut json) = (Vec::new(), None, None, None, false);
-    while let Some(argument) = arguments.next()? {
+    while let Some(argument) = parser.next()? {
         match argument {
             Long("json") => json = true,
-            Long("write") => write = Some(PathBuf::from(arguments.value()?)),
-            Long("content") => content = Some(arguments.value()?.string()?),
-            Long("prompt") => prompt = Some(arguments.value()?.string()?),
+            Long("write") => write = Some(PathBuf::from(parser.value()?)),
+            Long("content") => content = Some(parser.value()?.string()?),
+            Long("prompt") => prompt = Some(parser.value()?.string()?),
             Value(word) => words.push(word.string()?),
             other if words.is_empty() => return Err(other.unexpected().into()),
             _ => bail!("put the whole command in quotes"),
@@ -53,7 +53,7 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     let project = Project::here()?;
     let moment = match (&words[..], write, prompt) {
         ([word], None, None) => match topic::Topic::named(word, &project)? {
-            Some(topic) if json => return screen::json(&topic).map(|()| ExitCode::SUCCESS),
+            Some(topic) if json => return terminal::json(&topic).map(|()| ExitCode::SUCCESS),
             Some(topic) => {
                 topic.print();
                 return Ok(ExitCode::SUCCESS);
@@ -71,7 +71,7 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     };
     let explained = call::explain(moment, &project)?;
     if json {
-        screen::json(&explained)?;
+        terminal::json(&explained)?;
     } else {
         explained.print();
     }

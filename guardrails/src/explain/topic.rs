@@ -1,15 +1,15 @@
 //! A finding's code or a guard's name, described in the guard's own words.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use hook::{Description, Finding, OnFailure};
 use project::Project;
 use project::config::{GUARDS, nearest};
 use serde::Serialize;
 
+use crate::catalog;
 use crate::installation::Installation;
 use crate::record::permit;
 use crate::terminal::{self, say};
-use crate::{catalog, screen};
 
 /// The dispatcher's own.
 const OF_THE_PACK: [(&str, &str); 5] = [
@@ -38,16 +38,14 @@ impl Topic {
             _ if code.contains(char::is_whitespace) => return Ok(None),
             "guardrails" => Self::of_the_pack(),
             _ if GUARDS.contains(&name) => {
-                let guard = catalog::find(Installation::serving(project)?.as_ref(), name);
-                let absent = || format!("{name} is neither installed, beside this program nor on PATH");
-                Self::of(guard.with_context(absent)?.description)
+                Self::of(catalog::find(Installation::serving(project)?.as_ref(), name)?.description)
             }
             _ => return Ok(None),
         };
         if code != name {
             let meant = nearest(code, topic.findings.iter().map(|finding| finding.code.as_str()));
             let meant = meant.unwrap_or(name).to_string();
-            anyhow::ensure!(meant == code, "there is no finding {code}; did you mean {meant}?");
+            ensure!(meant == code, "there is no finding {code}; did you mean {meant}?");
             topic.findings.retain(|finding| finding.code == code);
         }
         Ok(Some(topic))
@@ -82,7 +80,7 @@ impl Topic {
             .chain(self.findings.iter().map(|it| (&it.code, &it.message)))
         {
             terminal::heading(title);
-            screen::paragraph(format!("{text}\n"), 2);
+            terminal::paragraph(format!("{text}\n"), 2);
         }
         if !self.settings.is_empty() {
             terminal::heading("Settings, in guardrails.toml");

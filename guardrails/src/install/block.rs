@@ -16,7 +16,7 @@ impl Block {
     }
 
     pub fn add_to(&self, text: &str) -> Result<String> {
-        let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let line_break = line_break(text);
         let [begin, end] = self.marks();
         let block = format!("{begin}\n{}\n{end}\n", self.lines.trim_end()).replace('\n', line_break);
         Ok(match self.place_in(text)? {
@@ -42,6 +42,11 @@ impl Block {
             start + text[start..].find(&end).with_context(|| format!("it has lost the line `{end}`"))?;
         Ok(Some(start..text[last..].find('\n').map_or(text.len(), |length| last + length + 1)))
     }
+}
+
+/// The one that `text` uses.
+pub fn line_break(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
 
 #[cfg(test)]

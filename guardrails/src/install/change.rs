@@ -16,9 +16,9 @@ use super::parts::{self, Part};
 use super::rewrite::{self, Rewrite};
 use super::shell_hooks::ShellHooks;
 use super::shell_prefix::ShellPrefix;
-use super::{COMMAND_NAME, guidance, sources};
+use super::{COMMAND_NAME, guidance, scrub_mod};
 use crate::installation::{DISPATCHER, Installation};
-use crate::manifest;
+use crate::{guard, manifest};
 
 #[derive(Default)]
 pub struct Change<'a> {
@@ -92,12 +92,11 @@ impl Change<'_> {
 
     /// A hook of the user's own may have the name of one of ours.
     fn check_room(&self, name: &str, destination: &Path) -> Result<()> {
-        let is_installed =
-            |old: &Installation| !GUARDS.contains(&name) || old.guards().any(|guard| guard == name);
-        let is_moving = self.shell_hooks.as_ref().is_some_and(|hooks| hooks.vacate(destination));
+        let is_installed = |old: &Installation| !GUARDS.contains(&name) || old.has_guard(name);
+        let is_moving = self.shell_hooks.as_ref().is_some_and(|hooks| hooks.will_vacate(destination));
         let is_free = !destination.exists() || self.old.is_some_and(is_installed) || is_moving;
         ensure!(
-            is_free || sources::is_ours(destination),
+            is_free || guard::is_ours(destination),
             "nothing was changed, because {} is not ours; move it out of the way",
             destination.display()
         );
@@ -108,11 +107,11 @@ impl Change<'_> {
         let Some(installation) = installation else { return Vec::new() };
         let mut parts = parts::wiring(installation);
         parts.extend(ShellPrefix::of(installation).map(|prefix| prefix.part()));
+        parts.extend(scrub_mod::parts(installation));
         for host in installation.hosts() {
             parts.extend(guidance::skills(installation, host));
             // Rules are offered once to each host, so that one which the user took out stays out.
-            let had_them =
-                self.old.is_some_and(|old| old.manifest.hosts.iter().any(|it| it == host.facts().name));
+            let had_them = self.old.is_some_and(|old| old.has_host(host));
             let rules = guidance::rules(installation, host).into_iter();
             parts.extend(
                 rules.map(|rule| Part { dormant: rule.dormant || had_them || !self.adds_rules, ..rule }),
@@ -128,7 +127,7 @@ impl Change<'_> {
     }
 
     fn dropped_programs(&self) -> Vec<&str> {
-        let stays = |name: &str| self.new.is_some_and(|new| new.guards().any(|guard| guard == name));
+        let stays = |name: &str| self.new.is_some_and(|new| new.has_guard(name));
         let guards = self.old.iter().flat_map(|old| old.guards()).filter(|name| !stays(name));
         guards.chain([DISPATCHER, COMMAND_NAME].into_iter().filter(|_| self.new.is_none())).collect()
     }

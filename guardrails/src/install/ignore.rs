@@ -1,11 +1,11 @@
 //! Keeps binaries, and files that hold this machine's paths, out of git.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
 
+use git::Git;
 use hook::hosts::Scope;
-use project::{child, paths};
+use project::paths;
 
 use super::block::Block;
 use super::parts::{Content, Part};
@@ -41,7 +41,7 @@ pub fn personal_files(installation: &Installation, parts: &[Part]) -> Vec<String
 }
 
 pub struct Repository {
-    root: PathBuf,
+    git: Git,
     exclude: PathBuf,
     /// From the top of the repository to the project, with a final slash.
     prefix: String,
@@ -49,20 +49,20 @@ pub struct Repository {
 
 impl Repository {
     pub fn around(root: &Path) -> Option<Self> {
-        let answer = git(root, &["rev-parse", "--git-path", "info/exclude", "--show-prefix"])?;
-        let (exclude, prefix) = answer.split_once('\n')?;
-        Some(Self {
-            root: root.into(),
-            exclude: root.join(exclude),
-            prefix: prefix.trim_end_matches('\n').into(),
-        })
+        let git = Git::unattended(root, Duration::from_secs(20));
+        let exclude = root.join(git.run(&["rev-parse", "--git-path", "info/exclude"]).ok()?);
+        let prefix = git.run(&["rev-parse", "--show-prefix"]).ok()?;
+        Some(Self { git, exclude, prefix })
     }
 
     pub fn tracked(&self, files: &[String]) -> Vec<String> {
+        // Given no file, git would list them all.
+        if files.is_empty() {
+            return Vec::new();
+        }
         let arguments: Vec<_> =
             ["ls-files", "--"].into_iter().chain(files.iter().map(String::as_str)).collect();
-        let listed = if files.is_empty() { None } else { git(&self.root, &arguments) };
-        listed.unwrap_or_default().lines().map(String::from).collect()
+        self.git.run(&arguments).unwrap_or_default().lines().map(String::from).collect()
     }
 
     /// Uses the repository's private list, so that no file of the team's changes.
@@ -75,10 +75,4 @@ impl Repository {
         let block = Block { label: format!("guardrails in /{}", self.prefix), lines: lines.collect() };
         Part::new(self.exclude.clone(), Content::Block(block))
     }
-}
-
-fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
-    let ran =
-        child::run(Command::new("git").args(arguments).current_dir(folder), Duration::from_secs(20)).ok()?;
-    String::from_utf8(ran.stdout).ok().filter(|_| ran.status.success())
 }

@@ -1,7 +1,7 @@
 //! `guardrails install`: copies binaries into `.claude/hooks`, wires the hosts to them, and ends with doctor.
 
 mod binaries;
-mod block;
+pub mod block;
 mod change;
 mod choice;
 mod guidance;
@@ -10,11 +10,11 @@ mod journal;
 mod options;
 mod parts;
 mod plugin;
-mod rewrite;
-mod settings;
+pub mod rewrite;
+mod scrub_mod;
+pub mod settings;
 mod shell_hooks;
 mod shell_prefix;
-pub mod sources;
 mod summary;
 pub mod uninstall;
 
@@ -27,7 +27,6 @@ use project::Project;
 use crate::cli::Subcommand;
 use crate::doctor;
 use crate::installation::Installation;
-use crate::manifest::Manifest;
 use change::Change;
 use choice::Choice;
 use journal::Journal;
@@ -36,7 +35,7 @@ use shell_hooks::ShellHooks;
 
 const COMMAND_NAME: &str = "guardrails";
 
-pub const DEFAULT_GUARDS: [&str; 8] = [
+const DEFAULT_GUARDS: [&str; 8] = [
     "memory-guard",
     "tdd-guard",
     "edit-guard",
@@ -69,8 +68,8 @@ Options:
     run,
 };
 
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
-    let options = Options::parse(arguments)?;
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
+    let options = Options::parse(parser)?;
     if let Some(data) = &options.plugin {
         return plugin::install(data, &options).map(|()| ExitCode::SUCCESS);
     }
@@ -79,9 +78,7 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     let old = change::installed(&root, &journal)?;
     let scope = options.scope.or(old.as_ref().map(|old| old.manifest.scope)).unwrap_or_default();
     let choice = Choice::new(&options, old.as_ref(), scope == Scope::User)?;
-    let guards = choice.descriptions().map(|guard| guard.registration.clone()).collect();
-    let new =
-        Installation::new(&root, Manifest::new(guards).wired(scope, host_names(&options, old.as_ref())));
+    let new = Installation::new(&root, choice.manifest().wired(scope, host_names(&options, old.as_ref())));
 
     let change = Change {
         old: old.as_ref(),
@@ -91,7 +88,7 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
         shell_hooks: ShellHooks::offer(&new, options.replace_shell_hooks)?,
     };
     let changed = change.apply(&mut journal)?;
-    summary::print(&new, &choice.descriptions().collect::<Vec<_>>(), changed);
+    summary::print(&new, &choice.guards, changed);
     let project = (scope != Scope::User).then(|| Project::at(&root));
     let works = doctor::check(&new, project.as_ref())?;
     summary::print_next_step(&new, works);

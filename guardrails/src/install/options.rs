@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use hook::hosts::{self, Host, Scope};
+use anyhow::{Context, Result, ensure};
+use hook::hosts::{Host, Scope};
 use lexopt::prelude::*;
-use project::config::{GUARDS, nearest};
 use project::{Project, paths};
+
+use crate::arguments;
 
 #[derive(Default)]
 pub struct Options {
@@ -22,23 +23,19 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn parse(arguments: &mut lexopt::Parser) -> Result<Self> {
+    pub fn parse(parser: &mut lexopt::Parser) -> Result<Self> {
         let mut options = Self::default();
-        while let Some(argument) = arguments.next()? {
+        while let Some(argument) = parser.next()? {
             match argument {
                 Long("all") => options.all = true,
-                Long("project") => options.project = Some(arguments.value()?.into()),
-                Long("host") => {
-                    for name in arguments.value()?.string()?.split(',') {
-                        options.hosts.push(host(name)?);
-                    }
-                }
+                Long("project") => options.project = Some(arguments::folder(parser.value()?)?),
+                Long("host") => options.hosts.extend(arguments::hosts(parser.value()?)?),
                 Long("shared") => options.choose(Scope::Shared)?,
                 Long("user") => options.choose(Scope::User)?,
                 Long("no-rules") => options.no_rules = true,
                 Long("replace-shell-hooks") => options.replace_shell_hooks = true,
-                Long("plugin") => options.plugin = Some(arguments.value()?.into()),
-                Value(name) => options.guards.push(guard(&name.string()?)?),
+                Long("plugin") => options.plugin = Some(parser.value()?.into()),
+                Value(name) => options.guards.push(arguments::guard(name)?),
                 other => return Err(other.unexpected().into()),
             }
         }
@@ -59,8 +56,7 @@ impl Options {
             return home.context("HOME is not set");
         }
         let root = match &self.project {
-            Some(folder) if !folder.is_dir() => bail!("{} is not a folder", folder.display()),
-            Some(folder) => paths::resolve(&std::path::absolute(folder)?),
+            Some(folder) => folder.clone(),
             None => Project::here()?.root().into(),
         };
         ensure!(
@@ -70,18 +66,4 @@ impl Options {
         ensure!(root.to_str().is_some(), "settings files cannot name {root:?}, which is not valid Unicode");
         Ok(root)
     }
-}
-
-/// A shell completes a guard's name in a checkout to `memory-guard/`.
-fn guard(name: &str) -> Result<&'static str> {
-    GUARDS.into_iter().find(|guard| *guard == name.trim_end_matches('/')).with_context(|| {
-        format!("there is no guard `{name}`; did you mean `{}`?", nearest(name, GUARDS).unwrap_or_default())
-    })
-}
-
-fn host(name: &str) -> Result<&'static dyn Host> {
-    hosts::named(&name.to_lowercase()).with_context(|| {
-        let names: Vec<_> = hosts::ALL.iter().map(|host| host.facts().name).collect();
-        format!("there is no host `{name}`; choose from {}", names.join(", "))
-    })
 }

@@ -11,17 +11,15 @@ use super::journal::Journal;
 use super::options::Options;
 use super::rewrite::Rewrite;
 use crate::installation::Installation;
-use crate::manifest::{self, Manifest};
-use crate::screen::item;
-use crate::terminal::Mark;
+use crate::manifest;
+use crate::terminal::{Mark, item};
 
 pub fn install(data: &Path, options: &Options) -> Result<()> {
     let is_default = options.guards.is_empty() && !options.all;
     ensure!(is_default, "the plugin's wiring fits only the default guards; install others with --user");
     let _alone = Journal::open(data)?;
     let choice = Choice::new(options, None, true)?;
-    let guards = choice.descriptions().map(|guard| guard.registration.clone()).collect();
-    let plugin = Installation::new(data, Manifest::new(guards).wired(Scope::User, Vec::new()));
+    let plugin = Installation::new(data, choice.manifest().wired(Scope::User, Vec::new()));
     // The manifest first, because the plugin takes the dispatcher for the sign that all is there.
     Rewrite::new(&plugin.folder.join(manifest::FILE_NAME), Some(plugin.manifest.text()?))?
         .stage()?

@@ -7,10 +7,10 @@ use serde_json::{Map, Value};
 
 use crate::installation::names_dispatcher;
 
-const BOM: &str = "\u{feff}";
+pub const BOM: &str = "\u{feff}";
 
 /// Comments and trailing commas are all that some hosts accept beyond JSON.
-const SYNTAX: ParseOptions = ParseOptions {
+pub const SYNTAX: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
     allow_loose_object_property_names: false,

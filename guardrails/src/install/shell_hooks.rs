@@ -8,8 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::rewrite::{self, Rewrite};
 use super::settings::Settings;
 use crate::installation::Installation;
-use crate::screen::item;
-use crate::terminal::{self, Mark};
+use crate::terminal::{self, Mark, item};
 
 const GUARDS: [&str; 3] = ["memory-guard", "tdd-guard", "typecheck-on-edit"];
 const FILES: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
@@ -45,8 +44,7 @@ impl ShellHooks {
     }
 
     fn find(installation: &Installation) -> Result<Self> {
-        let candidates =
-            || GUARDS.into_iter().filter(|name| installation.guards().any(|guard| guard == *name));
+        let candidates = || GUARDS.into_iter().filter(|name| installation.has_guard(name));
         let mut guards: Vec<_> =
             candidates().filter(|name| installation.binary(name).join("hook.sh").exists()).collect();
         let in_the_way = guards.iter().map(|name| installation.binary(name)).collect();
@@ -70,7 +68,7 @@ impl ShellHooks {
         Ok(Self { guards, rewrites, in_the_way })
     }
 
-    pub fn vacate(&self, path: &Path) -> bool {
+    pub fn will_vacate(&self, path: &Path) -> bool {
         self.in_the_way.iter().any(|folder| folder == path)
     }
 

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use hook::hosts::{self, Scope};
 use hook::{OnFailure, Registration, Trigger};
 use project::config::GUARDS;
+use project::paths;
 
 use super::change::{self, Change};
 use super::journal::Journal;
@@ -14,9 +15,8 @@ use super::options::Options;
 use super::shell_prefix;
 use crate::cli::Subcommand;
 use crate::installation::Installation;
-use crate::manifest::Manifest;
-use crate::screen::item;
-use crate::terminal::Mark;
+use crate::manifest::{self, Manifest};
+use crate::terminal::{Mark, item};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "uninstall",
@@ -33,13 +33,16 @@ Options:
     run,
 };
 
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
-    let options = Options::parse(arguments)?;
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
+    let options = Options::parse(parser)?;
     ensure!(options.plugin.is_none(), "`claude plugin uninstall` removes the plugin");
     let root = options.root()?;
     let mut journal = Journal::open(&root)?;
     let Some(old) = change::installed(&root, &journal)?.or_else(|| presumed(&root, options.scope)) else {
         item(Mark::Ok, format!("Nothing is installed in {}.", root.display()));
+        if paths::home().is_some_and(|home| matches!(Installation::at(&home), Ok(Some(_)))) {
+            item(Mark::Note, "To remove the guards that are installed for every project, add --user.");
+        }
         return Ok(ExitCode::SUCCESS);
     };
     let new = remainder(&old, &options)?;
@@ -90,6 +93,6 @@ fn presumed(root: &Path, scope: Option<Scope>) -> Option<Installation> {
     installation.manifest.hosts = wired.map(|host| host.facts().name.into()).collect();
     // Only the wiring is known to be ours: a program in the hooks folder may have been put there by hand.
     let folder = installation.folder.clone();
-    installation.manifest.guards.retain(|guard| !crate::manifest::binary(&folder, &guard.name).exists());
+    installation.manifest.guards.retain(|guard| !manifest::binary(&folder, &guard.name).exists());
     (!installation.manifest.hosts.is_empty()).then_some(installation)
 }

@@ -14,8 +14,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::cli::Subcommand;
-use crate::replay::{Replay, Scratch};
-use crate::terminal::say;
+use crate::replay::Replay;
+use crate::scratch::Scratch;
+use crate::terminal::{self, say};
 use crate::{catalog, screen};
 
 pub const COMMAND: Subcommand = Subcommand {
@@ -51,9 +52,9 @@ struct Tested {
     failure: Option<String>,
 }
 
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
     let (mut paths, mut json) = (Vec::new(), false);
-    while let Some(argument) = arguments.next()? {
+    while let Some(argument) = parser.next()? {
         match argument {
             Long("json") => json = true,
             Value(path) => paths.push(PathBuf::from(path)),
@@ -70,7 +71,7 @@ fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
     let failed = tested.iter().filter(|case| case.failure.is_some()).count();
     let passed = tested.len() - failed;
     if json {
-        screen::json(&json!({ "passed": passed, "failed": failed, "cases": tested }))?;
+        terminal::json(&json!({ "passed": passed, "failed": failed, "cases": tested }))?;
     } else {
         tested.iter().for_each(Tested::print);
         say(format!("\n{passed} passed, {failed} failed."));
@@ -106,7 +107,7 @@ impl Tested {
         let style = colour.on_default();
         say(format!("{style}{label}{style:#}  {}", screen::hanging(&self.name, 6)));
         if let Some(failure) = &self.failure {
-            screen::paragraph(format!("{}: {failure}", self.at), 6);
+            terminal::paragraph(format!("{}: {failure}", self.at), 6);
         }
     }
 }

@@ -9,7 +9,8 @@ use project::config::FILE_NAME;
 use project::files;
 
 use super::case::Case;
-use crate::replay::{self, Replay, Scratch};
+use crate::replay::Replay;
+use crate::scratch::{self, Scratch};
 use crate::screen::verdict;
 
 /// Why the case fails, if it does.
@@ -53,17 +54,17 @@ pub fn play(
 /// Carries out a write or an edit, in the throwaway project and nowhere else.
 fn apply(tool: &Tool, root: &Path) -> Result<()> {
     match tool {
-        Tool::Write { path, content } if replay::stays_inside(path) => {
-            replay::write(&root.join(path), content)
+        Tool::Write { path, content } if scratch::stays_inside(path) => {
+            scratch::write(&root.join(path), content)
         }
-        Tool::Edit { path, replacements } if replay::stays_inside(path) => {
+        Tool::Edit { path, replacements } if scratch::stays_inside(path) => {
             let missing = || format!("`files` has no {} to edit", path.display());
             let mut text = files::read_text(&root.join(path))?.with_context(missing)?;
             for replacement in replacements {
                 ensure!(text.contains(&replacement.old), "`old` is not in {}", path.display());
                 text = text.replacen(&replacement.old, &replacement.new, 1);
             }
-            replay::write(&root.join(path), &text)
+            scratch::write(&root.join(path), &text)
         }
         _ => Ok(()),
     }

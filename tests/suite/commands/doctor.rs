@@ -201,9 +201,22 @@ fn a_malformed_settings_file() {
         doctor(&project).fails().saying("settings.local.json is malformed").saying("line");
     }
 
-    let project = Project::new().install(&["ask-limit", "--host", "codex"]);
-    project.write(".codex/hooks.json", format!("\u{feff}{}", project.read(".codex/hooks.json")));
-    doctor(&project).fails().saying("byte-order mark");
+    for (host, file) in [("codex", ".codex/hooks.json"), ("gemini", ".gemini/settings.json")] {
+        let project = Project::new().install(&["ask-limit", "--host", host]);
+        project.write(file, format!("\u{feff}{}", project.read(file)));
+        doctor(&project).fails().saying("byte-order mark");
+    }
+}
+
+#[test]
+fn gemini_takes_a_comment_but_no_trailing_comma() {
+    const FILE: &str = ".gemini/settings.json";
+    let project = Project::new().install(&["ask-limit", "--host", "gemini"]);
+    let good = project.read(FILE);
+    project.write(FILE, format!("// Mine.\n{good}"));
+    doctor(&project).succeeds();
+    project.write(FILE, good.replacen('{', r#"{"mine": [1,],"#, 1));
+    doctor(&project).fails().saying("settings.json is malformed");
 }
 
 fn edit_settings_from(project: &Project, good: &str, entry: Value) {
@@ -331,7 +344,7 @@ fn ignored_yet_tracked_files_come_with_a_command_that_mends_it() {
 #[test]
 fn a_shell_prefix_that_is_gone() {
     let project = Project::new().install(&["pii-scrub"]);
-    fs::remove_file(project.path(".claude/hooks/pii-scrub-shell")).unwrap();
+    fs::remove_file(project.path(".claude/hooks/pii-scrub-shell").canonicalize().unwrap()).unwrap();
     doctor(&project).fails().saying("every shell command fails");
     edit_settings(&project, |settings| settings["env"] = json!({}));
     doctor(&project).fails().saying("CLAUDE_CODE_SHELL_PREFIX is not set");

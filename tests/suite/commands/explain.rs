@@ -2,7 +2,7 @@
 
 use real_hosts::Project;
 
-use super::{APPEND, guardrails, json, with_full_memory};
+use super::{APPEND, Printed, guardrails, json, with_full_memory};
 
 #[test]
 fn a_command_is_shown_as_read_and_judged_but_never_run() {
@@ -52,4 +52,12 @@ fn every_guard_and_its_codes_are_described() {
     guardrails(&project, &["explain", "memory-guard/too-lnog"])
         .fails()
         .saying("did you mean memory-guard/too-long?");
+}
+
+#[test]
+fn a_guard_that_is_not_at_hand_comes_with_the_way_to_get_it() {
+    let project = Project::new().install(&["ask-limit"]);
+    let mut installed = project.command(project.path(".claude/hooks/guardrails"));
+    let ran = installed.args(["explain", "pii-scrub"]).env("PATH", "").output().unwrap();
+    Printed::of(ran).fails().saying("`install.sh pii-scrub` adds it");
 }

@@ -22,6 +22,7 @@ fn init_changes_no_behaviour_and_its_settings_are_valid_once_uncommented() {
 
     let commented = project.read("guardrails.toml");
     assert!(commented.lines().all(|line| line.is_empty() || line.starts_with('#')), "{commented}");
+    assert!(commented.contains("\n# sources = ") && !commented.contains("# #"), "{commented}");
     let (_, tables) = commented.split_once("\n\n").unwrap();
     let lines: Vec<_> = tables.lines().map(|line| line.strip_prefix("# ").unwrap_or(line)).collect();
     assert!(lines.contains(&"[memory-guard]"));

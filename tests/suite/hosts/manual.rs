@@ -3,7 +3,7 @@
 use hook::hosts::{self, Host};
 use real_hosts::Agent;
 
-use super::{GUARDS, description, scenarios};
+use super::{description, hooks, scenarios};
 
 fn agent(host: &dyn Host) -> Option<Agent> {
     Agent::ALL.into_iter().find(|agent| agent.name() == host.facts().name)
@@ -18,7 +18,7 @@ fn the_guard_by_host_table_is_true() {
     let mut table = row("`--host`", |host| host.facts().name);
     table += &format!("{}|\n", "|---".repeat(hosts::ALL.len() + 1));
     table += &row("Version run", |host| agent(host).map_or("none", Agent::version));
-    for guard in GUARDS {
+    for guard in hooks() {
         let description = description(guard);
         table += &row(guard, |host| match agent(host).and_then(|agent| scenarios::scenario(guard, agent)) {
             _ if host.facts().lacks(&description).is_some() => "no",

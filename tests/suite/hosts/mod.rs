@@ -8,24 +8,8 @@ mod wiring;
 
 use hook::Description;
 use hook::hosts::{self, Host};
+use project::config::GUARDS;
 use real_hosts::{Agent, Project};
-
-/// The guards that are hooks.
-const GUARDS: [&str; 13] = [
-    "memory-guard",
-    "tdd-guard",
-    "edit-guard",
-    "typecheck-on-edit",
-    "lint-on-edit",
-    "done-guard",
-    "correction-hook",
-    "session-sync",
-    "write-guard",
-    "review-lockout",
-    "ask-limit",
-    "pii-scrub",
-    "prod-guard",
-];
 
 const RULE: &str = "Evidence-based completion";
 pub const TOO_LONG: &str = "[memory-guard/too-long]";
@@ -38,6 +22,11 @@ fn host(agent: Agent) -> &'static dyn Host {
 fn description(guard: &str) -> Description {
     let ran = std::process::Command::new(testkit::built(guard)).arg("--describe").output();
     serde_json::from_slice(&ran.expect("start the guard").stdout).expect("a description")
+}
+
+/// The guards that are hooks, not commands.
+fn hooks() -> impl Iterator<Item = &'static str> {
+    GUARDS.into_iter().filter(|guard| !description(guard).registration.triggers.is_empty())
 }
 
 /// As long as it may get.

@@ -4,7 +4,7 @@ use real_hosts::{Agent, Project, Step, edit, read, say, shell, tool, write};
 use serde_json::json;
 use testkit::tools;
 
-use super::{APPEND, GUARDS, RULE, TOO_LONG, description, full_memory, host, shop};
+use super::{APPEND, RULE, TOO_LONG, description, full_memory, hooks, host, shop};
 
 const ADDRESS: &str = "maria.lopez@fastmail.com";
 
@@ -108,7 +108,7 @@ fn project(hosts: &[Agent]) -> Project {
     let modules = tools::npm(&["typescript@7.1.2"]).root().join("node_modules");
     std::os::unix::fs::symlink(modules, project.path("node_modules")).expect("link the compiler");
     let flags = hosts.iter().flat_map(|agent| ["--host", agent.name()]);
-    let project = project.install(&GUARDS.into_iter().chain(flags).collect::<Vec<_>>());
+    let project = project.install(&hooks().chain(flags).collect::<Vec<_>>());
     let locked = project
         .command(testkit::built("review-lockout"))
         .args(["lock", "--agent", "author", "docs/rejected.md"])
@@ -125,9 +125,7 @@ fn play(agent: Agent, wired: &[Agent]) {
         read("README.md").sees("Not committed yet.").quiet(),
         write("docs/plan.md", "A draft.\n").quiet(),
     ];
-    steps.extend(
-        GUARDS.into_iter().filter(|guard| works(guard)).filter_map(|guard| scenario(guard, agent)).flatten(),
-    );
+    steps.extend(hooks().filter(|guard| works(guard)).filter_map(|guard| scenario(guard, agent)).flatten());
     if works("done-guard") {
         let claim = say("Done, and all tests pass.").never_sees("[correction-hook/");
         // Claude Code itself shows the reason twice.

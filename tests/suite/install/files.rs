@@ -13,8 +13,8 @@ const EVERY_HOST: &str = "claude,codex,gemini,copilot,vibe,cline,opencode,cursor
 #[test]
 fn installing_twice_changes_nothing_and_uninstalling_gives_every_byte_back() {
     let project = Project::new()
-        .file(LOCAL, r#"{"permissions":{"allow":["Bash(ls)"]},"hooks":{"Stop":[]}}"#)
-        .file(".gemini/settings.json", "\u{feff}{\r\n\t// Mine.\r\n\t\"z\": 1,\r\n\t\"a\": 2\r\n}")
+        .file(LOCAL, concat!('\u{feff}', r#"{"permissions":{"allow":["Bash(ls)"]},"hooks":{"Stop":[]}}"#))
+        .file(".gemini/settings.json", "{\r\n\t// Mine.\r\n\t\"z\": 1,\r\n\t\"a\": 2\r\n}")
         .file(".codex/hooks.json", "{}")
         .file(".vibe/hooks.toml", "[[hooks]]\nname = \"mine\"\ntype = \"pre_tool\"\ncommand = \"true\"")
         .file(".claude/skills/record-lesson/SKILL.md", "My own.\n")
@@ -26,8 +26,9 @@ fn installing_twice_changes_nothing_and_uninstalling_gives_every_byte_back() {
     assert!(
         project
             .read(".gemini/settings.json")
-            .starts_with("\u{feff}{\r\n\t// Mine.\r\n\t\"z\": 1,\r\n\t\"a\": 2,\r\n\t\"")
+            .starts_with("{\r\n\t// Mine.\r\n\t\"z\": 1,\r\n\t\"a\": 2,\r\n\t\"")
     );
+    assert!(project.read(LOCAL).starts_with('\u{feff}'));
     assert_eq!(project.read(".claude/skills/record-lesson/SKILL.md"), "My own.\n");
     assert_eq!(project.read("AGENTS.md").matches("## Fail-safe defaults").count(), 1);
     let installed = tree(project.root());
@@ -116,6 +117,17 @@ fn a_linked_private_settings_file_stays_linked_and_private() {
 }
 
 #[test]
+fn the_command_offered_for_checking_again_works_from_where_the_user_stands() {
+    let project = Project::new();
+    for folder in [project.home(), project.root()] {
+        let mut install = guardrails(&project, &["install", "memory-guard", "--project"]);
+        let printed = succeeds(install.arg(project.root()).current_dir(folder));
+        let (_, offered) = printed.split_once("To check again: ").unwrap();
+        succeeds(project.command("sh").args(["-c", offered]).current_dir(folder));
+    }
+}
+
+#[test]
 fn a_slip_on_the_command_line_is_named() {
     let project = Project::new();
     for (arguments, hint) in [
@@ -136,15 +148,15 @@ fn the_users_own_shell_prefix_is_chained_and_given_back() {
     let project = Project::new().file(LOCAL, r#"{"env": {"CLAUDE_CODE_SHELL_PREFIX": "/usr/bin/env"}}"#);
     let project = project.install(&["pii-scrub"]).install(&["memory-guard"]);
     let variables = || serde_json::from_str::<Value>(&project.read(LOCAL)).unwrap()["env"].take();
-    let link = project.path(".claude/hooks/pii-scrub-shell");
+    let copy = fs::read_link(project.path(".claude/hooks/pii-scrub-shell")).unwrap();
     assert_eq!(
         variables(),
-        json!({ "CLAUDE_CODE_SHELL_PREFIX": link, "GUARDRAILS_NEXT_SHELL_PREFIX": "/usr/bin/env" })
+        json!({ "CLAUDE_CODE_SHELL_PREFIX": copy, "GUARDRAILS_NEXT_SHELL_PREFIX": "/usr/bin/env" })
     );
 
     succeeds(&mut guardrails(&project, &["uninstall", "pii-scrub"]));
     assert_eq!(variables(), json!({ "CLAUDE_CODE_SHELL_PREFIX": "/usr/bin/env" }));
-    assert!(!link.is_symlink());
+    assert!(!copy.exists());
 }
 
 #[test]

@@ -39,9 +39,10 @@ fn succeeds(command: &mut Command) -> String {
     ends(command, true)
 }
 
+/// All that it printed, on one line, since an error is wrapped.
 #[track_caller]
 fn fails(command: &mut Command) -> String {
-    ends(command, false)
+    ends(command, false).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]

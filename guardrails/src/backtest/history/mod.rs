@@ -99,8 +99,7 @@ pub fn read(
 }
 
 fn text(line: &[u8]) -> Cow<'_, str> {
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-    str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed)
+    encoding_rs::UTF_8.decode_with_bom_removal(line.trim_ascii()).0
 }
 
 /// By any line, since the first ones may be cut off or common to several formats.

@@ -11,9 +11,9 @@ use project::{Project, child};
 
 use super::REINSTALL;
 use super::report::{Check, Section};
-use crate::catalog::Guard;
+use crate::guard::Guard;
 use crate::installation::Installation;
-use crate::screen;
+use crate::{screen, terminal};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -47,10 +47,7 @@ fn tables(project: &Project, installation: &Installation) -> Result<Vec<Problem>
     // A project's guards add to the user's.
     let of_user = project.home().and_then(|home| Installation::at(home).ok().flatten());
     for guard in project.configured_guards()? {
-        if !installation
-            .guards()
-            .chain(of_user.iter().flat_map(Installation::guards))
-            .any(|name| name == guard)
+        if !installation.has_guard(guard) && !of_user.as_ref().is_some_and(|of_user| of_user.has_guard(guard))
         {
             problems.push(Problem::warning(
                 format!(
@@ -77,7 +74,7 @@ fn ignored_yet_tracked(project: &Project) -> Option<Problem> {
     let named = files
         .iter()
         .fold("git rm --cached --".into(), |line: String, file| line + " " + &screen::quoted(file));
-    let fits = named.len() + 2 <= screen::COLUMNS - screen::ITEM_INDENT;
+    let fits = named.len() + 2 <= screen::COLUMNS - terminal::ITEM_INDENT;
     let command = if fits { named } else { format!("git {} | xargs -0 git rm --cached --", LIST.join(" ")) };
     Some(Problem::warning(
         format!("Git-ignored, yet still tracked: {}.", list_of(files)),

@@ -1,17 +1,20 @@
 //! `guardrails rules`: adds a rule to the project's rules file as a marked block, or takes it out again.
 
-use std::fs;
-use std::io::ErrorKind;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+mod file;
+mod rule;
+
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use lexopt::prelude::*;
-use project::{Project, config::nearest};
+use project::Project;
 
+use crate::arguments;
 use crate::cli::Subcommand;
 use crate::terminal::{self, Mark, item};
+use file::RulesFile;
+pub use rule::{ALL, Rule};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "rules",
@@ -26,28 +29,17 @@ A rule is added once, at the end, between two comments. The rest of the file sta
     run,
 };
 
-macro_rules! rule {
-    ($name:literal) => {
-        Rule { name: $name, text: include_str!(concat!(env!("GUARDRAILS_TEXTS"), "/rules/", $name, ".md")) }
-    };
-}
-
-pub const ALL: [Rule; 3] =
-    [rule!("evidence-based-completion"), rule!("fail-safe-defaults"), rule!("plan-vs-reality")];
-const FILES: [&str; 3] = ["CLAUDE.md", "AGENTS.md", "GEMINI.md"];
-
-fn run(arguments: &mut lexopt::Parser) -> Result<ExitCode> {
+fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
     let (mut words, mut folder, mut chosen) = (Vec::new(), None, None);
-    while let Some(argument) = arguments.next()? {
+    while let Some(argument) = parser.next()? {
         match argument {
-            Long("project") => folder = Some(PathBuf::from(arguments.value()?)),
-            Long("file") => chosen = Some(PathBuf::from(arguments.value()?)),
+            Long("project") => folder = Some(arguments::folder(parser.value()?)?),
+            Long("file") => chosen = Some(PathBuf::from(parser.value()?)),
             Value(word) => words.push(word.string()?),
             other => return Err(other.unexpected().into()),
         }
     }
     let root = match folder {
-        Some(folder) if !folder.is_dir() => bail!("{} is not a folder", folder.display()),
         Some(folder) => folder,
         None => Project::here()?.root().into(),
     };
@@ -87,7 +79,7 @@ fn add(rule: Rule, files: &[RulesFile]) -> Result<()> {
         return Ok(());
     }
     let file = files.iter().find(|file| file.path.exists() && !file.is_one_rule).unwrap_or(&files[0]);
-    file.save(&rule.added_to(&file.text)?)?;
+    file.save(rule.added_to(&file.text)?)?;
     item(Mark::Ok, format!("added {} to {}", rule.name, file.name));
     Ok(())
 }
@@ -100,7 +92,7 @@ fn remove(rule: Rule, files: &[RulesFile]) -> Result<()> {
         let is_whole = file.is_one_rule && file.text.replace('\r', "").trim_end() == rule.body();
         let rest = if is_whole { String::new() } else { rule.removed_from(&file.text)? };
         if rest != file.text {
-            file.save(&rest)?;
+            file.save(rest)?;
             item(Mark::Ok, format!("removed {} from {}", rule.name, file.name));
         } else if rule.is_in(&rest)? {
             item(Mark::Note, format!("{} holds a copy of {} to delete by hand", file.name, rule.name));
@@ -109,117 +101,11 @@ fn remove(rule: Rule, files: &[RulesFile]) -> Result<()> {
     Ok(())
 }
 
-#[derive(Clone, Copy)]
-pub struct Rule {
-    pub name: &'static str,
-    pub text: &'static str,
-}
-
-impl Rule {
-    fn named(name: &str) -> Result<Self> {
-        let name = name.trim_start_matches("rules/").trim_end_matches(".md");
-        ALL.into_iter().find(|rule| rule.name == name).with_context(|| {
-            let meant = nearest(name, ALL.map(|rule| rule.name)).unwrap_or_default();
-            format!("there is no rule `{name}`; did you mean `{meant}`?")
-        })
-    }
-
-    /// As a block, or copied by hand.
-    pub fn is_in(&self, text: &str) -> Result<bool> {
-        Ok(self.block_in(text)?.is_some() || text.replace('\r', "").contains(&self.body()))
-    }
-
-    pub fn added_to(&self, text: &str) -> Result<String> {
-        // A file without a final line break stays without one, so that its bytes can be given back.
-        let (before, after) = match text.chars().last() {
-            _ if self.is_in(text)? => return Ok(text.into()),
-            None => ("", "\n"),
-            Some('\n') => ("\n", "\n"),
-            Some(_) => ("\n", ""),
-        };
-        let [start, end] = self.marks();
-        let block = format!("{before}{start}\n{}\n{end}{after}", self.body());
-        Ok(format!("{text}{}", block.replace('\n', line_break(text))))
-    }
-
-    pub fn removed_from(&self, text: &str) -> Result<String> {
-        let Some(block) = self.block_in(text)? else { return Ok(text.into()) };
-        let (before, after, line_break) = (&text[..block.start], &text[block.end..], line_break(text));
-        let before = before.strip_suffix(line_break).unwrap_or(before);
-        let after = match before.chars().last() {
-            None => after.trim_start_matches(line_break),
-            Some('\n') => after.strip_prefix(line_break).unwrap_or(after),
-            Some(_) => after,
-        };
-        Ok(format!("{before}{after}"))
-    }
-
-    fn marks(&self) -> [String; 2] {
-        ["begin", "end"].map(|side| format!("<!-- {side} guardrails rule: {} -->", self.name))
-    }
-
-    fn body(&self) -> String {
-        self.text.trim_end().replace('\r', "")
-    }
-
-    fn block_in(&self, text: &str) -> Result<Option<Range<usize>>> {
-        let [start, end] = self.marks();
-        let Some(from) = text.find(&start) else { return Ok(None) };
-        let length = text[from..].find(&end);
-        let length =
-            length.with_context(|| format!("the line `{end}` is gone; put it back where the rule ends"))?;
-        Ok(Some(from..from + length + end.len()))
-    }
-}
-
-fn line_break(text: &str) -> &'static str {
-    if text.contains("\r\n") { "\r\n" } else { "\n" }
-}
-
-struct RulesFile {
-    name: String,
-    path: PathBuf,
-    text: String,
-    /// It is in a folder where a host reads one rule a file, as the installer writes them.
-    is_one_rule: bool,
-}
-
-impl RulesFile {
-    /// Every file that may hold `rule`, whether it exists or not.
-    fn all_for(rule: Rule, root: &Path, chosen: Option<&Path>) -> Result<Vec<Self>> {
-        if let Some(name) = chosen {
-            return Ok(vec![Self::read(root, name, false)?]);
-        }
-        let folders = hook::hosts::ALL.iter().filter_map(|host| host.facts().rules_folder);
-        let own = folders.map(|folder| Self::read(root, format!("{folder}/{}.md", rule.name).as_ref(), true));
-        FILES.iter().map(|name| Self::read(root, name.as_ref(), false)).chain(own).collect()
-    }
-
-    fn read(root: &Path, name: &Path, is_one_rule: bool) -> Result<Self> {
-        let (path, name) = (root.join(name), name.display().to_string());
-        let text = match fs::read_to_string(&path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                String::new()
-            }
-            read => read.with_context(|| format!("cannot read {name}"))?,
-        };
-        Ok(Self { name, path, text, is_one_rule })
-    }
-
-    /// Writes in place, and keeps a file that a link leads to: `CLAUDE.md` is often a link to `AGENTS.md`.
-    fn save(&self, text: &str) -> Result<()> {
-        let is_linked = FILES.iter().any(|name| self.path.with_file_name(name).is_symlink());
-        let saved = if text.is_empty() && !is_linked {
-            fs::remove_file(&self.path)
-        } else {
-            fs::write(&self.path, text)
-        };
-        saved.with_context(|| format!("cannot write {}", self.name))
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+    use std::path::Path;
+
     use super::*;
 
     fn rules(root: &Path, arguments: &str) -> Result<ExitCode> {
