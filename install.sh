@@ -4,11 +4,11 @@
 #   install.sh [GUARD...] [--all] [--project DIR] [--host NAME]... [--shared | --user]
 #
 # The binaries are those beside this script in a release archive, else built from the checkout around it,
-# else downloaded: the latest release, or GUARDRAILS_VERSION, or what the folder at GUARDRAILS_RELEASE_URL holds.
+# else downloaded from the latest release.
 set -eu
 
-# The same as `repository` in Cargo.toml. This script also travels alone, so it cannot look it up there.
-repository=https://example.invalid/guardrails
+# scripts/package.sh fills this in for a release. Other copies read it from the workspace's Cargo.toml.
+repository=
 
 fail() {
     printf 'install.sh: %s\n' "$*" >&2
@@ -35,14 +35,18 @@ Installs guards into DIR/.claude/hooks, wires the agent host to them, and checks
   --user         Install for every project
 
 Other options are passed on to `guardrails install`.
+
+  GUARDRAILS_VERSION      Download this release
+  GUARDRAILS_RELEASE_URL  Download from this folder of archives
+  GUARDRAILS_PROFILE      The cargo profile for a build (default: release)
 END
 }
 
 # Sets $program. Cargo runs in the checkout, whose settings link the binaries statically.
 build() {
     has cargo || fail "building from a checkout needs Rust (https://rustup.rs) and a C compiler"
-    messages=$(cd "$1" && cargo build --release --locked --workspace --bins --message-format=json-render-diagnostics) ||
-        fail "the build failed, so nothing was installed"
+    messages=$(cd "$1" && cargo build --profile "${GUARDRAILS_PROFILE:-release}" --locked --workspace --bins \
+        --message-format=json-render-diagnostics) || fail "the build failed, so nothing was installed"
     program=$(printf '%s\n' "$messages" | sed -n 's/.*"executable":"\([^"]*[/\\]guardrails\(\.exe\)\{0,1\}\)".*/\1/p')
     [ -x "$program" ] || fail "cargo did not say where it put guardrails"
 }
@@ -51,13 +55,13 @@ target() {
     case $(uname -m) in
         x86_64 | amd64) processor=x86_64 ;;
         aarch64 | arm64) processor=aarch64 ;;
-        *) fail "there is no release for $(uname -m); build from a checkout of $repository" ;;
+        *) fail "there is no release for $(uname -m); run install.sh in a checkout to build" ;;
     esac
     case $(uname -s) in
         Linux) echo "$processor-unknown-linux-gnu" ;;
         Darwin) echo "$processor-apple-darwin" ;;
         MINGW* | MSYS* | CYGWIN*) echo x86_64-pc-windows-msvc ;;
-        *) fail "there is no release for $(uname -s); build from a checkout of $repository" ;;
+        *) fail "there is no release for $(uname -s); run install.sh in a checkout to build" ;;
     esac
 }
 
@@ -68,7 +72,7 @@ fetch() {
         wget -q -T 20 -O "$2" "$1"
     else
         fail "downloading needs curl or wget"
-    fi || fail "cannot download $1; to build instead, run install.sh in a checkout of $repository"
+    fi || fail "cannot download $1; to build instead, run install.sh in a checkout"
 }
 
 checksum() {
@@ -81,12 +85,22 @@ checksum() {
     fi
 }
 
+# The address of the folder of archives. $1 is the workspace's manifest, which need not exist.
+release_url() {
+    [ -n "$repository" ] || [ ! -f "$1" ] || repository=$(sed -n 's/^repository = "\(.*\)".*/\1/p' "$1")
+    [ -n "$repository" ] ||
+        fail "this copy does not know where the releases are; use a release's install.sh, or run it in a checkout"
+    if [ -n "${GUARDRAILS_VERSION:-}" ]; then
+        echo "$repository/releases/download/v$GUARDRAILS_VERSION"
+    else
+        echo "$repository/releases/latest/download"
+    fi
+}
+
 # Sets $program. It is unpacked below the user's cache because /tmp is often closed to programs.
 download() {
     name=guardrails-$(target)
-    release=latest/download
-    [ -z "${GUARDRAILS_VERSION:-}" ] || release=download/v$GUARDRAILS_VERSION
-    url=${GUARDRAILS_RELEASE_URL:-$repository/releases/$release}/$name.tar.gz
+    url=${GUARDRAILS_RELEASE_URL:-$(release_url "$1")}/$name.tar.gz
     cache=${XDG_CACHE_HOME:-$HOME/.cache}
     mkdir -p "$cache"
     scratch=$(mktemp -d "$cache/guardrails-download.XXXXXX")
@@ -113,14 +127,20 @@ main() {
         *install.sh) here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) ;;
         *) here=/dev/null ;;
     esac
+    # In a checkout, the guardrails skill links to this script.
+    checkout=
+    for folder in "$here/../.." "$here"; do
+        [ ! -f "$folder/guardrails/src/bin/guardrails-hook.rs" ] || checkout=$folder
+    done
+
     if [ -f "$here/guardrails" ] || [ -f "$here/guardrails.exe" ]; then
         program=$here/guardrails
-    elif [ -f "$here/guardrails/src/bin/guardrails-hook.rs" ]; then
-        build "$here"
-    elif [ -f "$here/../../guardrails/src/bin/guardrails-hook.rs" ]; then
-        build "$here/../.." # The skill's link to this script.
+    elif [ -z "$checkout" ]; then
+        download "$here/workspace.toml" # The skill brings a copy of the manifest.
+    elif [ -n "${GUARDRAILS_VERSION:-}" ]; then
+        download "$checkout/Cargo.toml"
     else
-        download
+        build "$checkout"
     fi
     "$program" install "$@"
 }

@@ -12,17 +12,13 @@ is_current() {
     [ -x "$dispatcher" ] && [ "$("$data/.claude/hooks/guardrails" --version)" = "guardrails $version" ]
 }
 
-# A build would hold the session up for minutes. Read from stdin, install.sh downloads instead.
+# A build would hold the session up for minutes. Asked for a version, install.sh never builds.
 fill() {
-    if [ -f "$root/guardrails" ] || [ -f "$root/guardrails.exe" ]; then
-        "$root/guardrails" install --plugin "$data"
-    else
-        GUARDRAILS_VERSION=$version sh -s -- --plugin "$data" <"$root/install.sh"
-    fi
+    GUARDRAILS_VERSION=$version sh "$root/install.sh" --plugin "$data"
 }
 
 # If an upgrade cannot be had, the older binaries go on.
-is_current 2>/dev/null || fault=$(fill 2>&1 </dev/null >/dev/null | tail -n 1)
+is_current 2>/dev/null || fault=$(fill 2>&1 </dev/null >/dev/null | tr -s '[:space:]' ' ')
 [ -x "$dispatcher" ] && exec "$dispatcher"
 
 echo "The guardrails plugin has no binaries, so no guard is running. ${fault:-}" >&2

@@ -5,6 +5,8 @@
 #   GUARD-TARGET.tar.gz             one guard, for cargo-binstall
 #   agent-guardrails-TARGET.tar.gz  the command and the dispatcher, for cargo-binstall
 #
+# Beside them goes install.sh, with the repository's address filled in so that it works on its own.
+#
 # Usage: scripts/package.sh [--target TARGET] [--binaries DIR] [--out DIR]
 #
 # It builds for this machine into dist/, unless --binaries names programs that are built already.
@@ -37,6 +39,10 @@ if [ -z "$binaries" ]; then
     binaries=${CARGO_TARGET_DIR:-target}/$target/release
 fi
 
+repository=$(sed -n 's/^repository = "\(.*\)".*/\1/p' Cargo.toml)
+sed "s|^repository=\$|repository=$repository|" install.sh >"$out/install.sh"
+chmod +x "$out/install.sh"
+
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
@@ -56,7 +62,7 @@ done
 for archive in agent-guardrails guardrails; do
     add "$archive" "$binaries/guardrails$suffix" "$binaries/guardrails-hook$suffix" LICENSE
 done
-add guardrails install.sh ./*.md docs rules skills .claude-plugin
+add guardrails "$out/install.sh" ./*.md docs rules skills .claude-plugin
 
 cd "$stage"
 for name in *; do

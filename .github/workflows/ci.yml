@@ -35,14 +35,9 @@ jobs:
       - if: runner.os != 'Linux'
         run: cargo test --workspace --locked --no-fail-fast
 
-  # The routes that take a build of their own.
-  distribution:
+  # Builds each crate from its package alone, which takes too long for .ci/run.
+  packages:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
-      - uses: cargo-bins/cargo-binstall@v1.24.0
       - run: cargo package --workspace --locked --exclude real-hosts --exclude testkit
-      - run: cargo test --workspace --locked -- --ignored routes

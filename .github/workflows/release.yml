@@ -27,7 +27,7 @@ jobs:
       # So that no Visual C++ runtime has to be installed.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      # The guardrails skill holds a link to install.sh.
+      # The guardrails skill holds links to install.sh and Cargo.toml.
       - run: git config --global core.symlinks true
       - uses: actions/checkout@v4
       - run: scripts/package.sh --target "$TARGET"
@@ -54,6 +54,6 @@ jobs:
         with:
           path: dist
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --notes-file CHANGELOG.md dist/* install.sh
+      - run: gh release create "$GITHUB_REF_NAME" --notes-file CHANGELOG.md dist/*
         env:
           GH_TOKEN: ${{ github.token }}

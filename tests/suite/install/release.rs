@@ -76,6 +76,13 @@ pub fn repository(project: &Project) -> PathBuf {
     folder
 }
 
+/// That repository, with the address of a server that has the archives below `releases/RELEASE`.
+pub fn published(project: &Project, release: &str) -> PathBuf {
+    let (folder, server) = (repository(project), serve(archives(), &format!("/releases/{release}")));
+    project.write("~/source/Cargo.toml", project.read("~/source/Cargo.toml").replace(&address(), &server));
+    folder
+}
+
 /// A `PATH` with no Rust on it: only what install.sh and the guards' canaries may ask of a system.
 pub fn bare_path(project: &Project, downloader: &str) -> PathBuf {
     let folder = project.path("~/bare");

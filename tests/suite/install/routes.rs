@@ -9,12 +9,11 @@ use real_hosts::Project;
 use super::release::{self, VERSION, checkout};
 use super::*;
 
-/// install.sh as `curl ... | sh` runs it, with this address in place of the repository's.
+/// A release's install.sh as `curl ... | sh` runs it, with this address in place of the repository's.
 fn piped_script(project: &Project, address: &str) -> Command {
-    let script = fs::read_to_string(checkout().join("install.sh")).expect("read the script");
-    let repository = release::address();
-    assert!(script.contains(&format!("\nrepository={repository}\n")), "install.sh and Cargo.toml disagree");
-    project.write("~/piped", script.replace(&repository, address));
+    let script = fs::read_to_string(release::archives().join("install.sh")).expect("read the script");
+    assert!(script.contains(&release::address()), "packaging fills the address in");
+    project.write("~/piped", script.replace(&release::address(), address));
     let mut shell = project.command("/bin/sh");
     shell
         .args(["-s", "--", "memory-guard"])
@@ -65,6 +64,14 @@ fn the_script_alone_downloads_the_latest_release() {
 }
 
 #[test]
+fn the_repositorys_script_alone_takes_no_other_projects_address() {
+    let project = Project::new().file("Cargo.toml", "repository = \"file:///shop\"\n");
+    fs::copy(checkout().join("install.sh"), project.path("install.sh")).unwrap();
+    let error = fails(project.command("sh").arg("install.sh"));
+    assert!(error.contains("use a release's install.sh") && !error.contains("Downloading"), "{error}");
+}
+
+#[test]
 fn a_wrong_or_missing_checksum_installs_nothing() {
     let archive = release::archive("guardrails");
     let name = archive.file_name().unwrap().to_string_lossy();
@@ -86,16 +93,14 @@ fn skills_add_brings_a_skill_that_carries_the_installer() {
     let project = Project::new();
     // The last release that runs on Node 20.
     let mut skills = project.command(testkit::tools::npm(&["skills@1.5.18"]).bin("skills"));
-    skills.env("DISABLE_TELEMETRY", "1").arg("add").arg(release::repository(&project));
+    skills.env("DISABLE_TELEMETRY", "1").arg("add").arg(release::published(&project, "latest/download"));
     succeeds(skills.args(["--skill", "*", "--agent", "claude-code", "--yes"]));
     let mut added: Vec<_> =
         fs::read_dir(project.path(".claude/skills")).unwrap().map(|it| it.unwrap().file_name()).collect();
     added.sort();
     assert_eq!(added, ["guardrails", "record-lesson", "verify-before-done"]);
 
-    let address = release::serve(release::archives(), "");
-    let mut script = project.command("sh");
-    succeeds(script.arg(".claude/skills/guardrails/install.sh").env("GUARDRAILS_RELEASE_URL", address));
+    succeeds(project.command("sh").arg(".claude/skills/guardrails/install.sh"));
     assert_guarded(&project);
     succeeds(&mut guardrails(&project, &["uninstall"]));
     assert!(
@@ -116,17 +121,14 @@ fn cargo_install_from_a_git_url() {
 }
 
 #[test]
-#[ignore = "needs cargo-binstall on PATH, which takes minutes to build"]
 fn cargo_binstall_with_no_fallback() {
     let project = Project::new();
-    let address = release::serve(release::archives(), &format!("/releases/download/v{VERSION}"));
-    let source = release::repository(&project);
-    project.write(
-        "~/source/Cargo.toml",
-        project.read("~/source/Cargo.toml").replace(&release::address(), &address),
-    );
+    let source = release::published(&project, &format!("download/v{VERSION}"));
+    // Its lockfile holds a build dependency that asks for a later Rust than it needs.
+    let lean = ["--no-default-features", "--features=rustls", "--ignore-rust-version"];
+    let program = testkit::tools::cargo("cargo-binstall@1.24.0", &lean).bin("cargo-binstall");
     for (package, folder) in [("memory-guard", "memory-guard"), ("agent-guardrails", "guardrails")] {
-        let mut binstall = project.command("cargo-binstall");
+        let mut binstall = project.command(&program);
         binstall.args([package, "--no-confirm", "--disable-telemetry", "--no-discover-github-token"]);
         binstall.args(["--allow-insecure-http", "--disable-strategies", "compile,quick-install"]);
         succeeds(binstall.arg("--manifest-path").arg(source.join(folder).join("Cargo.toml")));
@@ -178,7 +180,6 @@ fn one_binary_copied_by_hand_and_wired_as_its_help_says() {
 }
 
 #[test]
-#[ignore = "builds the release binaries, which takes minutes"]
 fn the_script_in_a_checkout_builds_them() {
     let project = Project::new();
     let mut script = Command::new(checkout().join("install.sh"));
@@ -186,6 +187,8 @@ fn the_script_in_a_checkout_builds_them() {
         script.env(name, env::var_os(name).unwrap_or_else(|| env::home_dir().unwrap().join(folder).into()));
     }
     script.env("HOME", project.home()).env_remove("XDG_STATE_HOME").env_remove("XDG_CONFIG_HOME");
+    // The profile of these tests, so that cargo finds its work done.
+    script.env("GUARDRAILS_PROFILE", if cfg!(debug_assertions) { "dev" } else { "release" });
     succeeds(script.arg("--all").current_dir(project.root()));
     assert_guarded(&project);
 }
