@@ -1,6 +1,6 @@
 //! The `[tdd-guard]` table: which files need a test, and what doctor says about them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hook::{Problem, list_of};
 use project::{Class, Globs, Project, paths};
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::exemptions;
 use crate::languages::Language;
 use crate::source::Source;
-use crate::tree::{Tree, text_on_disk};
+use crate::tree::{Listed, Tree, text_on_disk};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
@@ -65,8 +65,8 @@ impl Config {
     fn refusals_to_come(&self, project: &Project) -> Option<Problem> {
         let tree = Tree { root: project.root(), templates: &self.tests, pending: Default::default() };
         let files = tree.files();
-        let source = |file: &PathBuf| {
-            let path = project.root().join(file);
+        let source = |file: &Listed| {
+            let path = project.root().join(&file.path);
             self.source(project, &path, || text_on_disk(&path)).ok()
         };
         let sources: Vec<_> = files.iter().filter_map(source).collect();

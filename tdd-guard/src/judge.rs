@@ -12,7 +12,7 @@ use project::paths;
 
 use crate::reach::{self, Target};
 use crate::source::Source;
-use crate::tree::{NOT_KNOWN, Tree};
+use crate::tree::{Listed, NOT_KNOWN, Tree};
 use crate::{BULK, NO_TEST, TddGuard, suggestion};
 
 /// From this many named files on, a call is a codemod. A pattern makes one of any two.
@@ -69,7 +69,7 @@ fn pending(changes: &Changes, root: &Path) -> BTreeMap<PathBuf, String> {
 }
 
 /// The sources that have no test, and the tree's files if it had to be searched.
-fn without_test(context: &Context, tree: &Tree, mut sources: Vec<Source>) -> (Vec<Source>, Vec<PathBuf>) {
+fn without_test(context: &Context, tree: &Tree, mut sources: Vec<Source>) -> (Vec<Source>, Vec<Listed>) {
     if !tree.root.is_dir() {
         context.exempt("not on this disk");
         sources.clear();

@@ -31,6 +31,8 @@ pub struct Language {
     pub tests_whole_package: bool,
     /// What marks a test inside a source file.
     pub inline_tests: &'static [&'static str],
+    /// What opens the tests at the end of a source file, which may be of other files too.
+    pub test_module: Option<&'static str>,
 }
 
 const PLAIN: Language = Language {
@@ -43,6 +45,7 @@ const PLAIN: Language = Language {
     logic_free: &[],
     tests_whole_package: false,
     inline_tests: &[],
+    test_module: None,
 };
 
 const LANGUAGES: &[Language] = &[
@@ -115,6 +118,7 @@ const LANGUAGES: &[Language] = &[
             "#[cfg(test)]\nmod ",
             "#[cfg(test)]\r\nmod ",
         ],
+        test_module: Some("#[cfg(test)]\nmod "),
         ..PLAIN
     },
     Language {
@@ -194,9 +198,11 @@ impl Language {
 
     /// A test, or something that only tests use. `path` is below the root.
     pub fn is_test(&self, path: &Path) -> bool {
-        self.subject(stem(path)).is_some()
-            || lists("test tests", stem(path))
-            || paths::names(path).rev().skip(1).any(is_test_folder)
+        self.names_a_test(stem(path)) || paths::names(path).rev().skip(1).any(is_test_folder)
+    }
+
+    pub fn names_a_test(&self, stem: &str) -> bool {
+        self.subject(stem).is_some() || matches!(stem, "test" | "tests")
     }
 
     /// The lines that are neither blank nor comment.

@@ -8,14 +8,17 @@ use project::paths;
 use crate::keywords::Keywords;
 use crate::languages::{Language, stem};
 use crate::source::Source;
-use crate::tree::{Tree, shared_out};
+use crate::tree::{Listed, Tree, shared_out};
 
 /// How many users of an internal file are looked at for a test.
 const MOST_USERS: usize = 8;
-const INLINE_TESTS: &str = "#[cfg(test)]\nmod ";
 
-/// The part of a file's text that counts, if any does.
-type Part = for<'t> fn(&Language, &Path, &'t str) -> Option<&'t str>;
+/// Where a use of a source counts.
+#[derive(Clone, Copy)]
+enum Among {
+    Tests,
+    OtherCode,
+}
 
 /// A template with a source's own `{dir}`, `{stem}` and `{ext}` in it.
 pub fn fill(template: &str, source: &Path) -> PathBuf {
@@ -65,14 +68,12 @@ impl Tree<'_> {
     }
 
     /// For each source, the file that shows it is tested, if one is among `files`.
-    pub fn search(&self, sources: &[Source], files: &[PathBuf]) -> Vec<Option<PathBuf>> {
+    pub fn search(&self, sources: &[Source], files: &[Listed]) -> Vec<Option<PathBuf>> {
         let mut found = self.own_tests(sources, files);
         let is_open = |at: &usize| found[*at].is_none() && sources[*at].is_internal;
         let open: Vec<_> = (0..sources.len()).filter(is_open).collect();
         let internal: Vec<_> = open.iter().map(|at| &sources[*at]).collect();
-        let users = self.referrers(&internal, files, MOST_USERS, |language, file, text| {
-            (!language.is_test(file)).then_some(text)
-        });
+        let users = self.referrers(&internal, files, MOST_USERS, Among::OtherCode);
         let tested = self.tested_among(users.iter().flatten().collect(), files);
         for (at, users) in open.into_iter().zip(&users) {
             found[at] = users.iter().find(|user| tested.contains(*user)).cloned();
@@ -81,7 +82,7 @@ impl Tree<'_> {
     }
 
     /// The `users` that have a test of their own.
-    fn tested_among(&self, users: BTreeSet<&PathBuf>, files: &[PathBuf]) -> BTreeSet<PathBuf> {
+    fn tested_among(&self, users: BTreeSet<&PathBuf>, files: &[Listed]) -> BTreeSet<PathBuf> {
         let (mut tested, mut others) = (BTreeSet::new(), Vec::new());
         for (user, language) in users.into_iter().filter_map(|user| Some((user, Language::of(user)?))) {
             match self.code_in(user, language) {
@@ -95,51 +96,51 @@ impl Tree<'_> {
         tested
     }
 
-    fn own_tests(&self, sources: &[Source], files: &[PathBuf]) -> Vec<Option<PathBuf>> {
+    fn own_tests(&self, sources: &[Source], files: &[Listed]) -> Vec<Option<PathBuf>> {
         let Some(keywords) = Keywords::of(sources) else { return Vec::new() };
         let mut alike = vec![Vec::new(); sources.len()];
         for file in files {
-            let named = keywords.sources_in(file.as_os_str().as_encoded_bytes());
-            named.into_iter().for_each(|at| alike[at].push(file));
+            let named = keywords.sources_in(file.path.as_os_str().as_encoded_bytes());
+            named.into_iter().for_each(|at| alike[at].push(&file.path));
         }
         let mut found: Vec<_> =
             sources.iter().zip(alike).map(|(source, alike)| self.named_test(source, &alike)).collect();
         let open: Vec<_> =
             sources.iter().zip(&found).filter(|(_, test)| test.is_none()).map(|(source, _)| source).collect();
-        let importers = self.referrers(&open, files, 1, test_part);
+        let importers = self.referrers(&open, files, 1, Among::Tests);
         for (test, importers) in found.iter_mut().filter(|test| test.is_none()).zip(importers) {
             *test = importers.into_iter().next();
         }
         found
     }
 
-    /// For each source, about `most` of the files whose `part` uses it.
+    /// For each source, about `most` of the files that use it.
     fn referrers(
         &self,
         sources: &[&Source],
-        files: &[PathBuf],
+        files: &[Listed],
         most: usize,
-        part: Part,
+        among: Among,
     ) -> Vec<Vec<PathBuf>> {
         let Some(keywords) = Keywords::of(sources.iter().copied()) else { return Vec::new() };
-        let read = |files: &[PathBuf]| {
+        let read = |files: &[Listed]| {
             let mut found = vec![Vec::new(); sources.len()];
-            for (file, language) in files.iter().filter_map(|file| Some((file, Language::of(file)?))) {
+            for file in files {
+                let Some(language) = file.language else { continue };
+                let Some(marker) = among.start_in(file, language) else { continue };
                 let is_wanted = |at: usize| {
                     found[at].len() < most
                         && std::ptr::eq(sources[at].language, language)
-                        && sources[at].path != *file
+                        && sources[at].path != file.path
                 };
-                // The probe shows, before the file is read, whether any part of it could count.
-                let is_worth_reading =
-                    (0..sources.len()).any(is_wanted) && part(language, file, INLINE_TESTS).is_some();
-                let Some(text) = is_worth_reading.then(|| self.code_in(file, language)).flatten() else {
+                let text =
+                    (0..sources.len()).any(is_wanted).then(|| self.code_in(&file.path, language)).flatten();
+                let Some((_, text)) = text.as_ref().and_then(|text| text.split_once(marker)) else {
                     continue;
                 };
-                let text = part(language, file, &text).unwrap_or_default();
-                let uses = |at: &usize| is_wanted(*at) && sources[*at].is_used_by(file, text);
+                let uses = |at: &usize| is_wanted(*at) && sources[*at].is_used_by(&file.path, text);
                 let used: Vec<_> = keywords.sources_in(text.as_bytes()).into_iter().filter(uses).collect();
-                used.into_iter().for_each(|at| found[at].push(file.clone()));
+                used.into_iter().for_each(|at| found[at].push(file.path.clone()));
             }
             found
         };
@@ -171,11 +172,13 @@ fn is_test_in(language: &Language, file: &Path) -> bool {
         && if language.tests_whole_package { is_named() } else { language.is_test(file) }
 }
 
-/// The part of a file that is tests. In a Rust source file, that is its test module.
-fn test_part<'t>(language: &Language, file: &Path, text: &'t str) -> Option<&'t str> {
-    match is_test_in(language, file) {
-        true => Some(text),
-        false if language.is_for("rs") => text.split_once(INLINE_TESTS).map(|split| split.1),
-        false => None,
+impl Among {
+    /// The text after which `file` counts: empty if all of it does, and `None` if none can.
+    fn start_in(self, file: &Listed, language: &Language) -> Option<&'static str> {
+        match self {
+            Self::OtherCode => (!file.is_test).then_some(""),
+            Self::Tests if file.is_test && is_test_in(language, &file.path) => Some(""),
+            Self::Tests => language.test_module,
+        }
     }
 }

@@ -8,10 +8,11 @@ use project::{lists, paths};
 use crate::languages::{is_test_folder, stem};
 use crate::search::fill;
 use crate::source::{Source, topics};
+use crate::tree::Listed;
 
 const MOST_MODELS: usize = 1000;
 
-pub fn test_for(source: &Source, templates: &[String], files: &[PathBuf]) -> PathBuf {
+pub fn test_for(source: &Source, templates: &[String], files: &[Listed]) -> PathBuf {
     if let Some(template) = templates.iter().find(|template| !template.contains('*')) {
         return fill(template, &source.path);
     }
@@ -27,7 +28,7 @@ pub fn test_for(source: &Source, templates: &[String], files: &[PathBuf]) -> Pat
     by_habit.flatten().unwrap_or(usual)
 }
 
-fn by_habit(source: &Source, files: &[PathBuf], extension: &str) -> Option<PathBuf> {
+fn by_habit(source: &Source, files: &[Listed], extension: &str) -> Option<PathBuf> {
     let (language, ours) = (source.language, topics(source.folder()));
     let shared_start =
         |file: &Path| file.iter().zip(&source.path).take_while(|(theirs, ours)| theirs == ours).count();
@@ -35,9 +36,9 @@ fn by_habit(source: &Source, files: &[PathBuf], extension: &str) -> Option<PathB
         let theirs = topics(test.parent().unwrap_or(Path::new("")));
         (theirs.iter().all(|topic| ours.contains(topic)), theirs.len())
     };
-    let is_test =
-        |file: &&PathBuf| language.subject(stem(file)).is_some() && language.is_for(paths::extension(file));
-    let mut tests: Vec<_> = files.iter().filter(is_test).collect();
+    let is_peer = |file: &&Listed| file.is_test && file.language.is_some_and(|it| std::ptr::eq(it, language));
+    let peers = files.iter().filter(is_peer).map(|file| &file.path);
+    let mut tests: Vec<_> = peers.filter(|test| language.subject(stem(test)).is_some()).collect();
     tests.sort_by_cached_key(|test| Reverse(shared_start(test)));
     let nearest = shared_start(tests.first()?);
     let model = tests

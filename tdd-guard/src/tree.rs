@@ -6,7 +6,7 @@ use std::{fs, thread};
 
 use project::{Class, files, paths};
 
-use crate::languages::Language;
+use crate::languages::{Language, is_test_folder, stem};
 
 /// A home directory opened as a project is not searched to its end.
 const MOST_ENTRIES: usize = 500_000;
@@ -23,6 +23,13 @@ pub struct Tree<'t> {
     pub templates: &'t [String],
     /// Files that the same call writes, with their text.
     pub pending: BTreeMap<PathBuf, String>,
+}
+
+/// A file of the tree. A search goes through all of them several times, so each is classed once.
+pub struct Listed {
+    pub path: PathBuf,
+    pub language: Option<&'static Language>,
+    pub is_test: bool,
 }
 
 impl Tree<'_> {
@@ -44,8 +51,12 @@ impl Tree<'_> {
     }
 
     /// Every file that may be a source or a test, less those in hidden folders and in nobody's work.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let (mut files, mut level) = (Vec::from_iter(self.pending.keys().cloned()), vec![PathBuf::new()]);
+    pub fn files(&self) -> Vec<Listed> {
+        let pending = self.pending.keys().map(|path| {
+            let language = Language::of(path);
+            Listed { path: path.clone(), language, is_test: language.is_some_and(|it| it.is_test(path)) }
+        });
+        let (mut files, mut level) = (Vec::from_iter(pending), vec![PathBuf::new()]);
         while !level.is_empty() && files.len() < MOST_ENTRIES {
             let listings = shared_out(&level, |folders| self.list(folders));
             level.clear();
@@ -58,15 +69,21 @@ impl Tree<'_> {
     }
 
     /// The files and the folders in `folders` that are worth a look.
-    fn list(&self, folders: &[PathBuf]) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    fn list(&self, folders: &[PathBuf]) -> (Vec<Listed>, Vec<PathBuf>) {
         let (mut files, mut below) = (Vec::new(), Vec::new());
-        for (path, is_folder) in folders.iter().flat_map(|folder| self.entries(folder)).take(MOST_ENTRIES) {
-            if is_folder {
-                let is_work =
-                    !paths::file_name(&path).starts_with('.') && Class::below_root(&path) == Class::Ordinary;
-                below.extend(is_work.then_some(path));
-            } else if !self.templates.is_empty() || Language::of(&path).is_some() {
-                files.push(path);
+        for folder in folders {
+            let holds_tests = paths::names(folder).any(is_test_folder);
+            for (path, is_folder) in self.entries(folder).take(MOST_ENTRIES.saturating_sub(files.len())) {
+                if is_folder {
+                    let is_hidden = paths::file_name(&path).starts_with('.');
+                    below.extend((!is_hidden && Class::below_root(&path) == Class::Ordinary).then_some(path));
+                    continue;
+                }
+                let language = Language::of(&path);
+                if language.is_some() || !self.templates.is_empty() {
+                    let is_test = language.is_some_and(|it| holds_tests || it.names_a_test(stem(&path)));
+                    files.push(Listed { path, language, is_test });
+                }
             }
         }
         (files, below)
@@ -77,13 +94,13 @@ pub fn text_on_disk(path: &Path) -> String {
     files::read_text(path).ok().flatten().unwrap_or_else(|| NOT_KNOWN.into())
 }
 
-/// The results of `work` on parts of `paths`, in order, with a thread for each part.
-pub fn shared_out<R: Send>(paths: &[PathBuf], work: impl Fn(&[PathBuf]) -> R + Sync) -> Vec<R> {
-    if paths.len() <= LEAST_SHARE {
-        return vec![work(paths)];
+/// The results of `work` on parts of `items`, in order, with a thread for each part.
+pub fn shared_out<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+    if items.len() <= LEAST_SHARE {
+        return vec![work(items)];
     }
     let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let shares = paths.chunks(paths.len().div_ceil(threads).max(LEAST_SHARE));
+    let shares = items.chunks(items.len().div_ceil(threads).max(LEAST_SHARE));
     thread::scope(|scope| {
         let workers: Vec<_> = shares.map(|share| scope.spawn(|| work(share))).collect();
         workers.into_iter().flat_map(|worker| worker.join()).collect()
