@@ -182,6 +182,8 @@ const GOES_ON: &[Phrase] = phrases![
 
 /// As the last words of a message, these announce the next step.
 const ANNOUNCES: &[Phrase] = phrases!["^^ now? let me !know", "^^ now lets|*ing", "^^ next , *ing"];
+/// "Now clicking the logo will close the menu" announces nothing.
+const FORETELLS: &[Phrase] = phrases!["will|should"];
 
 /// "I'll wait for your go-ahead" is a closing offer, not work that goes on.
 const ADDRESSES_USER: &[Phrase] =
@@ -213,7 +215,7 @@ pub fn claim_in(message: &str) -> Option<Claim> {
             points += weight;
         }
         discusses |= sentence.has(PROPOSES) || (index == 0 && sentence.has(EXPLAINS));
-        announces = sentence.has(ANNOUNCES);
+        announces = sentence.has(ANNOUNCES) && !sentence.has(FORETELLS);
     }
     claim.filter(|_| !announces && points >= if discusses { OUTRIGHT } else { LIKELY })
 }
@@ -275,6 +277,7 @@ mod tests {
                 "Two causes. One was a stale key. The other was a race.\n- `a.rs`: added a lock\n- `b.rs`: removed the key",
                 "I went ahead and renamed the column.",
                 "The header is sticky now.",
+                "Done. Now dragging a row will reorder the list.",
                 "Done, no other files changed.",
                 "Fixed the bug where the build is broken on Windows.",
                 "Fixed: unverified users can no longer log in.",
