@@ -7,13 +7,6 @@ use real_hosts::{Agent, Project, say, shell, write};
 
 const REMOTE: &str = "~/remote.git";
 
-fn with_remote(project: Project) -> Project {
-    project.git_in("~/", &["init", "-q", "--bare", "-b", "main", "remote.git"]);
-    project.git(&["remote", "add", "origin", &project.path(REMOTE).to_string_lossy()]);
-    project.git(&["push", "-q", "-u", "origin", "main"]);
-    project
-}
-
 #[test]
 fn the_question_holds_where_the_host_would_not_ask_and_routine_work_goes_on() {
     let config = "[promote-gate]\nharness = 'true'\n\n\
@@ -24,7 +17,7 @@ fn the_question_holds_where_the_host_would_not_ask_and_routine_work_goes_on() {
         .file("src/app.js", "1\n")
         .file("old/a.js", "1\n")
         .install(&["prod-guard", "promote-gate"]);
-    let project = with_remote(project.commit()).file("src/draft.js", "not committed\n");
+    let project = project.published().file("src/draft.js", "not committed\n");
 
     // In bypass mode the question is a refusal. Claude Code refuses that mode to root, who gets the
     // nearest thing: tools allowed in advance, where the question is a prompt.
@@ -59,8 +52,7 @@ fn the_question_holds_where_the_host_would_not_ask_and_routine_work_goes_on() {
 
 #[test]
 fn two_clones_stay_in_step() {
-    let desk =
-        with_remote(Project::new().file("HANDOFF.md", "# Handoff\n").install(&["session-sync"]).commit());
+    let desk = Project::new().file("HANDOFF.md", "# Handoff\n").install(&["session-sync"]).published();
     let laptop = desk.path("~/laptop");
     desk.git_in("~/", &["clone", "-q", "remote.git", "laptop"]);
     assert!(desk.run(&["install", "session-sync", "--project", &laptop.to_string_lossy()]).status.success());
