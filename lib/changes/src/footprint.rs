@@ -4,11 +4,8 @@ use hook::Footprint;
 use project::lists;
 use shell::{Command, Script};
 
-/// These change files only in ways that the shell library reports as effects.
-const READERS: &str = ": [ [[ awk base64 basename bat cat cd cmp column comm cut date df diff dirname du echo \
-    egrep false fd fgrep file find free grep head hexdump hostname id jq less ls lsof md5sum nl nproc od paste \
-    pgrep popd printenv printf ps pushd pwd readlink realpath rg sed seq sha256sum sleep sort ss stat strings \
-    tac tail test tr tree true type uname uniq wc which whoami xxd";
+use crate::reach::READERS;
+
 const GIT_READERS: &str =
     "blame describe diff grep log ls-files ls-tree rev-list rev-parse shortlog show status";
 

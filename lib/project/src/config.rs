@@ -91,14 +91,18 @@ impl Project {
         Ok(messages)
     }
 
-    /// The user's file, then the project's. A worktree without one uses the main checkout's.
+    /// The project's file, which need not exist. A worktree without one uses the main checkout's.
+    pub fn config_path(&self) -> PathBuf {
+        let own = self.root().join(FILE_NAME);
+        let inherited =
+            || Some(self.main_root().join(FILE_NAME)).filter(|main| *main != own && main.exists());
+        if own.symlink_metadata().is_ok() { own } else { inherited().unwrap_or(own) }
+    }
+
+    /// The user's file, then the project's.
     fn config_files(&self) -> Result<Vec<ConfigFile>> {
         let of_user = user_file().map(|path| self.config_file(&path)).transpose()?.flatten();
-        let of_project = match self.config_file(&self.root().join(FILE_NAME))? {
-            None if self.main_root() != self.root() => self.config_file(&self.main_root().join(FILE_NAME))?,
-            found => found,
-        };
-        Ok(of_user.into_iter().chain(of_project).collect())
+        Ok(of_user.into_iter().chain(self.config_file(&self.config_path())?).collect())
     }
 
     fn config_file(&self, path: &Path) -> Result<Option<ConfigFile>> {
