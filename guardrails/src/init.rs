@@ -39,9 +39,7 @@ fn run(parser: &mut lexopt::Parser) -> Result<ExitCode> {
     let project = Project::here()?;
     let guards = catalog::installed(&catalog::installation(&project)?)?;
     project.configured_guards().context("the settings that exist must be mended first")?;
-    // A worktree without a file of its own uses the main checkout's, which a new one would hide.
-    let mut places = [project.root(), project.main_root()].map(|root| root.join(FILE_NAME)).into_iter();
-    let path = places.find(|path| path.exists()).unwrap_or_else(|| project.root().join(FILE_NAME));
+    let path = project.config_path();
     let existing = files::read_text(&path)?.unwrap_or_default();
 
     let lacking =

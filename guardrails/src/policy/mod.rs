@@ -3,12 +3,11 @@
 mod case;
 mod play;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use lexopt::prelude::*;
-use project::config::FILE_NAME;
 use project::{Project, files};
 use serde::Serialize;
 use serde_json::json;
@@ -87,9 +86,8 @@ fn test(project: &Project, paths: &[PathBuf]) -> Result<Vec<Tested>> {
     let installation = catalog::installation(project)?;
     let guards = catalog::installed(&installation)?;
     let host = installation.hosts().first().copied().unwrap_or(hook::hosts::DEFAULT);
-    let config = |root: &Path| files::read_text(&root.join(FILE_NAME)).transpose();
-    let config = config(project.root()).or_else(|| config(project.main_root())).transpose();
-    let config = config.context("cannot read guardrails.toml")?.unwrap_or_default();
+    let config =
+        files::read_text(&project.config_path()).context("cannot read guardrails.toml")?.unwrap_or_default();
 
     let scratch = Scratch::sealed()?;
     let mut replay = Replay::new(&guards, &scratch);
