@@ -22,7 +22,8 @@ def steps(shop: Shop) -> dict[str, Json]:
 
     return {
         "A shell call that reads": bash("wc -l src/tax.js"),
-        "One that runs a program": bash("git add -A"),
+        "One that runs git": bash("git add -A"),
+        "One that runs an unknown program": bash("perl -v"),
         "One that writes a file": bash("echo more >> notes.txt"),
         "The Write tool": {"tool": "Write", "input": shop.writing("docs/plan.md", "# Plan\n")},
     }

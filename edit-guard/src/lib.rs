@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::Result;
 use changes::{Changes, Kind};
 use hook::{
-    Call, Canary, Context, Description, Finding, Footprint, Guard, Moment, OnFailure, Problem, Status, Tool,
+    Call, Canary, Context, Description, Finding, Guard, Moment, OnFailure, Problem, Sign, Status, Tool,
     ToolKind, Trigger, Verdict, list_of,
 };
 use project::{Class, Globs, Project, paths};
@@ -70,7 +70,7 @@ impl Guard for EditGuard {
                 vec![Trigger::Before(ToolKind::Shell), Trigger::After(ToolKind::Shell)],
             )
             .following_up_only()
-            .ignoring(Footprint::Runs)
+            .watching_for([Sign::Rewrite])
         }
     }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use changes::Changes;
 use hook::{
-    Call, Canary, Context, Description, Finding, Footprint, Guard, Moment, OnFailure, Problem, Tool, Trigger,
+    Call, Canary, Context, Description, Finding, Guard, Moment, OnFailure, Problem, Sign, Tool, Trigger,
     Verdict,
 };
 use project::{Globs, Project, files, paths};
@@ -69,7 +69,7 @@ impl Guard for MemoryGuard {
                 [&Trigger::BEFORE_CHANGES[..], &Trigger::AFTER_CHANGES].concat(),
             )
             .following_up_only()
-            .ignoring(Footprint::Reads)
+            .watching_for([Sign::Change, Sign::Opaque])
         }
     }
 

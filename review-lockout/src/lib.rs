@@ -13,8 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use hook::{
-    Canary, Context, Description, Finding, Footprint, Guard, Moment, NoConfig, OnFailure, Tool, Trigger,
-    Verdict,
+    Canary, Context, Description, Finding, Guard, Moment, NoConfig, OnFailure, Sign, Tool, Trigger, Verdict,
 };
 
 const LOCKED: &str = "review-lockout/locked";
@@ -57,7 +56,11 @@ impl Guard for ReviewLockout {
                 OnFailure::Ask,
                 Trigger::BEFORE_CHANGES.into(),
             )
-            .ignoring(Footprint::Reads)
+            .watching_for([
+                Sign::Change,
+                Sign::Program("git".into()),
+                Sign::Program(Self::NAME.into()),
+            ])
         }
     }
 

@@ -15,8 +15,7 @@ mod tree;
 
 use anyhow::Result;
 use hook::{
-    Canary, Context, Description, Finding, Footprint, Guard, Moment, OnFailure, Problem, Tool, Trigger,
-    Verdict,
+    Canary, Context, Description, Finding, Guard, Moment, OnFailure, Problem, Sign, Tool, Trigger, Verdict,
 };
 use project::Project;
 
@@ -57,7 +56,7 @@ impl Guard for TddGuard {
                 OnFailure::Ask,
                 Trigger::BEFORE_CHANGES.into(),
             )
-            .ignoring(Footprint::Runs)
+            .watching_for([Sign::Change])
         }
     }
 

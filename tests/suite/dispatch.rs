@@ -25,8 +25,10 @@ fn a_guard_is_started_only_for_the_shell_calls_that_can_concern_it() {
         started
     };
 
-    assert_eq!(started_by("git status && grep -rn rate . 2>/dev/null | head"), ["prod-guard"]);
-    assert_eq!(started_by("npm test"), ["memory-guard", "prod-guard", "typecheck-on-edit", "write-guard"]);
-    assert_eq!(started_by("echo hello > notes.txt"), BEFORE_SHELL);
+    assert_eq!(started_by("grep -rn rate . 2>/dev/null | head"), ["prod-guard"]);
+    assert_eq!(started_by("git commit -m Fix"), ["prod-guard", "write-guard"]);
+    assert_eq!(started_by("npm test"), ["memory-guard", "prod-guard", "typecheck-on-edit"]);
+    assert_eq!(started_by("echo hello > notes.txt"), BEFORE_SHELL[1..]);
+    assert_eq!(started_by("sed -i s/a/b/ /tmp/notes.txt"), BEFORE_SHELL);
     assert_eq!(started_by(&"ls; ".repeat(1000)), BEFORE_SHELL);
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hook::{Canary, Description, Finding, Footprint, Moment, OnFailure, Problem, Tool, ToolKind, Trigger};
+use hook::{Canary, Description, Finding, Moment, OnFailure, Problem, Sign, Tool, ToolKind, Trigger};
 use project::Project;
 
 use crate::checker::{self, Install, Invocation};
@@ -54,7 +54,8 @@ pub fn description() -> Description {
         ],
         needs_disk: true,
         runs_project_programs: true,
-        ..Description::new(crate::NAME, summary, OnFailure::Notify, triggers).ignoring(Footprint::Reads)
+        ..Description::new(crate::NAME, summary, OnFailure::Notify, triggers)
+            .watching_for([Sign::Change, Sign::Opaque])
     }
 }
 

@@ -17,6 +17,13 @@ const SWITCHES: [(&str, &[&str]); 8] = [
     ("claude", &["plugin", "marketplace", "remove"]),
 ];
 
+/// The programs that can need asking about though they name no file.
+pub fn programs() -> impl Iterator<Item = String> {
+    let mut programs = SWITCHES.map(|(program, _)| program).to_vec();
+    programs.dedup();
+    programs.into_iter().chain(["git"]).map(String::from)
+}
+
 /// The words by which `command` would switch a guard off or lift a refusal.
 pub fn switches_off(command: &Command, project: &Project) -> Option<String> {
     if let Some(git) = command.git() {

@@ -15,7 +15,7 @@ mod wiring;
 use anyhow::Result;
 use changes::Changes;
 use hook::{
-    Call, Canary, Context, Description, Finding, Footprint, Guard, Moment, OnFailure, Problem, Tool, Trigger,
+    Call, Canary, Context, Description, Finding, Guard, Moment, OnFailure, Problem, Sign, Tool, Trigger,
     Verdict,
 };
 use project::{Class, Project};
@@ -58,7 +58,7 @@ impl Guard for WriteGuard {
                 [Trigger::BEFORE_CHANGES, Trigger::AFTER_CHANGES].concat(),
             )
             .following_up_only()
-            .ignoring(Footprint::Reads)
+            .watching_for(commands::programs().map(Sign::Program).chain([Sign::Change]))
         }
     }
 

@@ -5,13 +5,13 @@
 
 mod earlier;
 mod effects;
-mod footprint;
 mod glob;
 mod ledger;
 mod patch;
 mod reach;
 mod result;
 mod script;
+mod signs;
 
 use std::path::PathBuf;
 
@@ -22,12 +22,12 @@ use shell::{Command, Editor, Script, Word};
 
 pub use earlier::Earlier;
 pub use effects::is_in_tmpdir;
-pub use footprint::footprint;
 pub use glob::Walk;
 use ledger::Ledger;
 pub use result::After;
 use result::Recipe;
 pub use script::script_of;
+pub use signs::shows;
 
 #[derive(Debug, Default)]
 pub struct Changes {

@@ -6,14 +6,13 @@ use shell::Command;
 
 use crate::{Changes, FileChange, Kind};
 
-/// These change files only in ways that the shell library reports as effects.
-pub(crate) const READERS: &str = ": [ [[ awk base64 basename bat cat cd cmp column comm cut date df diff dirname \
-    du echo egrep false fd fgrep file find free grep head hexdump hostname id jq less ls lsof md5sum nl nproc \
-    od paste pgrep popd printenv printf ps pushd pwd readlink realpath rg sed seq sha256sum sleep sort ss stat \
-    strings tac tail test tr tree true type uname uniq wc which whoami xxd";
-/// These too write no source, or only what the shell library reads from their arguments.
-const TRANSPARENT: &str = ". chmod cp env exit export kill ln mkdir mktemp mv pkill read rm rmdir set source tee \
-    touch unset wait jest mypy pyright pytest tsc ty vitest";
+/// Programs that write no source, or only what the shell library reads from their arguments.
+const TRANSPARENT: &str = ": . [ [[ awk base64 basename bat cat cd chmod cmp column comm cp cut date df diff \
+    dirname du echo egrep env exit export false fd fgrep file find free grep head hexdump hostname id jq kill \
+    less ln ls lsof md5sum mkdir mktemp mv nl nproc od paste pgrep pkill popd printenv printf ps pushd pwd \
+    read readlink realpath rg rm rmdir sed seq set sha256sum sleep sort source ss stat strings tac tail tee \
+    test touch tr tree true type uname uniq unset wait wc which whoami xxd \
+    jest mypy pyright pytest tsc ty vitest";
 const GIT_EDITS: &str = "am apply mv rm";
 /// What these put in the work tree was written earlier, or by somebody else.
 const GIT_MOVES: &str =
@@ -27,13 +26,6 @@ impl Changes {
             let name = name.to_lowercase();
             return WRITING_WORDS.split(' ').any(|word| name.contains(word));
         }
-        let is_opaque = |command: &Command| match command.git() {
-            Some(git) => lists(GIT_EDITS, git.verb),
-            None => {
-                !command.words.is_empty()
-                    && ![READERS, TRANSPARENT].iter().any(|list| lists(list, command.program()))
-            }
-        };
         let is_unresolved = self.unresolved.iter().any(|change| change.kind != Kind::Touch);
         (is_unresolved || self.local_commands().any(is_opaque)) && !self.moves_through_history()
     }
@@ -55,5 +47,12 @@ impl Changes {
         self.files.iter().filter(move |change| {
             change.kind != Kind::Touch && (!moves || change.commands.iter().any(is_own))
         })
+    }
+}
+
+pub(crate) fn is_opaque(command: &Command) -> bool {
+    match command.git() {
+        Some(git) => lists(GIT_EDITS, git.verb),
+        None => !command.words.is_empty() && !lists(TRANSPARENT, command.program()),
     }
 }

@@ -43,8 +43,8 @@ impl Description {
         self
     }
 
-    pub fn ignoring(mut self, footprint: Footprint) -> Self {
-        self.registration.ignores = Some(footprint);
+    pub fn watching_for(mut self, signs: impl IntoIterator<Item = Sign>) -> Self {
+        self.registration.signs.extend(signs);
         self
     }
 
@@ -62,9 +62,9 @@ pub struct Registration {
     /// After a call it only acts on what it put in its call store before, so without that it need not start.
     #[serde(default)]
     pub follows_up_only: bool,
-    /// Before a shell call with this footprint or a lighter one it does nothing, so it need not start.
+    /// If there are any, it does nothing before a shell call that shows none of them, so it need not start.
     #[serde(default)]
-    pub ignores: Option<Footprint>,
+    pub signs: Vec<Sign>,
 }
 
 impl Registration {
@@ -73,16 +73,18 @@ impl Registration {
     }
 }
 
-/// What the text of a shell call shows it doing to files, from the lightest to the heaviest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// Something that the text of a shell call gives away.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Footprint {
-    /// Every program in it is known only to read.
-    Reads,
-    /// It shows no change, but runs a program that may make one.
-    Runs,
-    /// It shows a change, or could not be read in full.
-    Changes,
+pub enum Sign {
+    /// It writes, moves or deletes a file.
+    Change,
+    /// It puts a file through an editor or a filter, and keeps the result.
+    Rewrite,
+    /// It runs a program that may write files which it does not name.
+    Opaque,
+    /// It runs the program of this name.
+    Program(String),
 }
 
 /// What becomes of a call that the guard could not judge.

@@ -15,7 +15,7 @@ mod quick_start;
 mod runner;
 mod verdict;
 
-pub use description::{Canary, Description, Footprint, OnFailure, Problem, Registration, Trigger};
+pub use description::{Canary, Description, OnFailure, Problem, Registration, Sign, Trigger};
 pub use event::{
     Agent, Call, Dialect, Event, Moment, Outcome, Replacement, Stage, Status, Stop, Tool, ToolKind,
 };
