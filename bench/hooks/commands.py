@@ -57,7 +57,7 @@ def growing(shop: Shop) -> list[tuple[Row, Row]]:
 
     def rows(times: int) -> list[Row]:
         table, script, history = f"users{times}.csv", f"script{times}.ps1", f"history{times}.jsonl"
-        shop.write(table, "id,owner\n" + "".join(f"{number},someone\n" for number in range(100_000 * times)))
+        shop.write(table, "id,owner\n" + "".join(f"{number:07},someone\n" for number in range(100_000 * times)))
         shop.write(script, LINE * 12_000 * times)
         shop.write(history, "".join(recorded_call(shop, number) for number in range(1000 * times)))
         compare = [table, "--source", table, "--require", "owner", "--key", "id"]

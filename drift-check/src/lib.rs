@@ -5,6 +5,7 @@
 
 mod compare;
 mod header;
+mod keys;
 mod options;
 mod report;
 mod table;
@@ -89,7 +90,7 @@ fn run(check: &Check) -> Result<ExitCode> {
     let source = Table::read(&check.source, check.source_key.as_deref(), &[])?;
     let drift = compare::compare(&mapping, &source, check.tolerance);
     let mut out = BufWriter::new(io::stdout().lock());
-    match report::write(&mut out, check, mapping.len(), &drift).and_then(|()| out.flush()) {
+    match report::write(&mut out, check, mapping.row_count, &drift).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(if drift.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
     }

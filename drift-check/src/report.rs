@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::compare::{Drift, Side};
+use crate::keys::Row;
 use crate::options::Check;
-use crate::table::Row;
 
 const SHOWN_OF_EACH_KIND: usize = 20;
 

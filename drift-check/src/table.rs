@@ -1,7 +1,7 @@
 //! Reads a CSV file, keeping only what the comparison needs: lines, keys and empty cells.
 
+use std::borrow::Cow;
 use std::fs;
-use std::ops::Range;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -10,21 +10,20 @@ use csv::StringRecord;
 use icu_normalizer::ComposingNormalizer;
 
 use crate::header::{self, Header};
+use crate::keys::{Keys, Row};
 
 pub struct Table {
     pub modified: SystemTime,
-    /// Row index and column name of each required cell that is empty.
-    pub empty_cells: Vec<(usize, String)>,
-    rows: Vec<(usize, Range<usize>)>,
-    /// Every key, end to end: one allocation instead of one a row.
-    keys: String,
+    pub row_count: usize,
+    pub empty_cells: Vec<EmptyCell>,
+    pub keys: Keys,
 }
 
-#[derive(Clone, Copy)]
-pub struct Row<'a> {
+/// A required cell that is empty.
+pub struct EmptyCell {
     pub line: usize,
-    /// Empty when the check has no key column.
-    pub key: &'a str,
+    pub key: String,
+    pub column: String,
 }
 
 impl Table {
@@ -38,30 +37,6 @@ impl Table {
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
-    pub fn len(&self) -> usize {
-        self.rows.len()
-    }
-
-    pub fn row(&self, index: usize) -> Row<'_> {
-        let (line, key) = &self.rows[index];
-        Row { line: *line, key: &self.keys[key.clone()] }
-    }
-
-    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        (0..self.len()).map(|index| self.row(index))
-    }
-
-    fn push(&mut self, line: usize, key: &str) {
-        let start = self.keys.len();
-        if key.is_ascii() {
-            self.keys.push_str(key);
-        } else {
-            // macOS writes "ë" as two characters, Windows as one.
-            self.keys.push_str(&ComposingNormalizer::new_nfc().normalize(key));
-        }
-        self.rows.push((line, start..self.keys.len()));
-    }
-
     fn parse(text: &str, modified: SystemTime, key: Option<&str>, required: &[String]) -> Result<Table> {
         ensure!(!text.contains('\0'), "it is not CSV text; save it as CSV UTF-8");
         let mut wanted: Vec<&str> = key.into_iter().collect();
@@ -72,7 +47,7 @@ impl Table {
         columns.sort_unstable();
         columns.dedup();
 
-        let mut table = Table { modified, empty_cells: Vec::new(), rows: Vec::new(), keys: String::new() };
+        let mut table = Table { modified, row_count: 0, empty_cells: Vec::new(), keys: Keys::new() };
         let mut lines = LineCounter::new(text);
         let mut reader = header::reader(&text[header.end..], header.separator);
         let mut record = StringRecord::new();
@@ -96,19 +71,28 @@ impl Table {
                 header.names.len()
             );
             let cell = |column| record.get(column).unwrap_or_default().trim();
-            for &column in columns.iter().filter(|&&column| cell(column).is_empty()) {
-                table.empty_cells.push((table.len(), header.names[column].trim().to_owned()));
-            }
-            let key = key_column.map_or("", cell);
+            let key = composed(key_column.map_or("", cell));
             // Elsewhere a stray byte is harmless; in a key it would make two people look like one.
             ensure!(
                 !key.contains('\u{fffd}'),
                 "the key on line {line} is not UTF-8; save the file as CSV UTF-8"
             );
-            table.push(line, key);
+            for &column in columns.iter().filter(|&&column| cell(column).is_empty()) {
+                let column = header.names[column].trim().into();
+                table.empty_cells.push(EmptyCell { line, key: key.to_string(), column });
+            }
+            table.row_count += 1;
+            if !key.is_empty() {
+                table.keys.add(Row { line, key: &key });
+            }
         }
         Ok(table)
     }
+}
+
+/// macOS writes "ë" as two characters, Windows as one.
+fn composed(key: &str) -> Cow<'_, str> {
+    if key.is_ascii() { key.into() } else { ComposingNormalizer::new_nfc().normalize(key) }
 }
 
 /// The csv crate lets an unclosed quote swallow the rest of the file into the last cell.
