@@ -82,7 +82,7 @@ fn failures(guards: fn() -> Vec<Registration>, failure: impl Fn(&Registration) -
 /// Makes a panic in any thread end the process with the exit code of `last_words`. A release build does not
 /// unwind, so there is nothing to catch.
 #[expect(clippy::exit)]
-fn on_panic(last_words: impl Fn() -> u8 + Send + Sync + 'static) {
+pub(crate) fn on_panic(last_words: impl Fn() -> u8 + Send + Sync + 'static) {
     let exit_code = OnceLock::new();
     panic::set_hook(Box::new(move |_| process::exit((*exit_code.get_or_init(&last_words)).into())));
 }

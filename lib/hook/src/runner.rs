@@ -1,8 +1,10 @@
 //! The `main` of every guard: flags, stdin, failures and exit codes, written once.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::mem;
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, anyhow};
 use project::{Project, State};
@@ -50,12 +52,26 @@ pub fn answer<G: Guard>(input: impl Read) -> ExitCode {
     )
 }
 
-/// One [`Event`] a line in, one [`Report`] a line out: how the dispatcher and replays call a guard. They take a
-/// missing line for a crash, so none is held back.
+/// One [`Event`] a line in, one [`Report`] a line out: how the dispatcher and replays call a guard.
 fn batch<G: Guard>() -> Result<ExitCode> {
-    for line in io::stdin().lock().split(b'\n') {
-        let event = payload::parse(&line?)?;
-        print_json(&judge::<G>(&event))?;
+    static ANSWERS: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+    let answers = || ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let send = move || io::stdout().write_all(&mem::take(&mut *answers()));
+    // The caller blames a crash on the first event that has no answer.
+    payload::on_panic(move || {
+        let _ = send();
+        1
+    });
+
+    let (mut input, mut line) = (BufReader::new(io::stdin().lock()), Vec::new());
+    while input.read_until(b'\n', &mut line)? > 0 {
+        let answer = serde_json::to_vec(&judge::<G>(&payload::parse(&line)?))?;
+        answers().extend([&answer[..], b"\n"].concat());
+        // The caller may be waiting for this answer before it sends more.
+        if input.buffer().is_empty() {
+            send()?;
+        }
+        line.clear();
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -85,6 +101,6 @@ fn print_json(value: &impl serde::Serialize) -> Result<ExitCode> {
 }
 
 fn print(text: &str) -> Result<ExitCode> {
-    io::stdout().write_all(format!("{text}\n").as_bytes())?;
+    writeln!(io::stdout(), "{text}")?;
     Ok(ExitCode::SUCCESS)
 }
