@@ -27,7 +27,12 @@ pub struct Login {
 /// The login of the URL whose `://` is at `at`, if it has one.
 pub fn login(text: &[u8], at: usize) -> Option<Login> {
     let user_start = at + OPENING.len();
-    let in_user = |byte: u8| byte.is_ascii_alphanumeric() || b"._-+%@${}<>[]*~".contains(&byte);
+    // The ranges are those of Latin, Greek and Cyrillic letters in UTF-8.
+    let in_user = |byte: u8| {
+        byte.is_ascii_alphanumeric()
+            || matches!(byte, 0x80..=0xBF | 0xC3..=0xD3)
+            || b"._-+%@${}<>[]*~".contains(&byte)
+    };
     let user_end = user_start + run(text, user_start, LONGEST_USER, in_user);
     let user = &text[user_start..user_end];
     let is_ipv6 = user.starts_with(b"[") && !user.contains(&b']');

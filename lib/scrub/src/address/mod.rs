@@ -125,7 +125,7 @@ impl Candidate<'_> {
         }
     }
 
-    /// `git@github.com:shop.git`, `deploy@host.net:/srv`, `ssh -p 22 deploy@host.net`.
+    /// `git@github.com:shop.git`, `deploy@host.net:/srv`, `ssh -p 22 deploy@host.net`, or ssh's refusal of one.
     fn is_login(&self) -> bool {
         let path = self.after.strip_prefix(b":").map(|rest| {
             &rest[..run(rest, 0, 128, |byte| byte.is_ascii_alphanumeric() || b"~/._-".contains(&byte))]
@@ -135,7 +135,7 @@ impl Candidate<'_> {
         let names_forge = |part: &&str| memmem::find(self.domain, part.as_bytes()).is_some();
         let is_git = matches!(self.name, b"git" | b"hg")
             && (matches!(self.after, [b':' | b'/', ..]) || FORGES.iter().any(names_forge));
-        has_path || is_git || self.follows_ssh()
+        has_path || is_git || self.follows_ssh() || self.after.starts_with(b": Permission denied (publickey")
     }
 
     fn follows_ssh(&self) -> bool {

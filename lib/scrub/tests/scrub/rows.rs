@@ -96,6 +96,7 @@ fn logins_are_not_addresses() {
         "ssh -T git@github.com",
         "git+ssh://git@code.made-up.net/shop",
         "https://ann@code.made-up.net/shop",
+        "deploy@made-up.net: Permission denied (publickey).",
         "org-12@github.com:made-up/shop.git",
         "scp dist.tgz deploy@web.made-up.net:/srv",
         "ssh -i key.pem -v deploy@web.made-up.net",
@@ -164,6 +165,7 @@ fn only_the_password_of_a_url_goes() {
     for password in ["hunter2", "p@ss.word", "a/b#c", "%40home", "2024", "$3cR3t9"] {
         masks("postgres://shop:{}@db.made-up.net:5432/orders?x=1", password, "PASSWORD");
     }
+    masks("postgres://jörg:{}@db", "hunter2", "PASSWORD");
     masks("redis://:{}@cache", "hunter2", "PASSWORD");
     masks("https://ci:{}@made-up.net/a@1.0.0", "hunter2", "PASSWORD");
     assert_eq!(
