@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import random
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -57,10 +58,12 @@ def growing(shop: Shop) -> list[tuple[Row, Row]]:
 
     def rows(times: int) -> list[Row]:
         table, script, history = f"users{times}.csv", f"script{times}.ps1", f"history{times}.jsonl"
-        shop.write(table, "id,owner\n" + "".join(f"{number:07},someone\n" for number in range(100_000 * times)))
+        users = [f"{number:07},someone\n" for number in range(100_000 * times)]
+        shop.write(table, "id,owner\n" + "".join(users))
+        shop.write(f"shuffled-{table}", "id,owner\n" + "".join(random.sample(users, len(users))))
         shop.write(script, LINE * 12_000 * times)
         shop.write(history, "".join(recorded_call(shop, number) for number in range(1000 * times)))
-        compare = [table, "--source", table, "--require", "owner", "--key", "id"]
+        compare = [f"shuffled-{table}", "--source", table, "--require", "owner", "--key", "id"]
         return [
             Row("100,000 rows|drift-check", [*shop.hook("drift-check"), *compare], [b""]),
             Row("A 1 MB file|lint-on-edit FILE", [*shop.hook("lint-on-edit"), script], [b""]),

@@ -1,8 +1,6 @@
 //! The real binary, called as a host and as CI call it.
 #![allow(clippy::unwrap_used)]
 
-use std::time::{Duration, SystemTime};
-
 use hook::Tool;
 use testkit::{Answer, Sandbox};
 
@@ -90,7 +88,7 @@ fn a_long_list_is_cut_short() {
 fn shell_writes_count_whether_or_not_they_name_their_files() {
     let project = with_rule(ASCII).file("ops/a.ps1", "# — old\n").file(".gitignore", "made/\n").committed();
     let old = std::fs::File::open(project.path("ops/a.ps1")).unwrap();
-    old.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
+    old.set_modified(std::time::SystemTime::now() - std::time::Duration::from_secs(60)).unwrap();
     project.write(
         "make.sh",
         "mkdir -p made; for f in ops/a ops/b made/c; do echo '# …' >> $f.ps1; done; exit 1",

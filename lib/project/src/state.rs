@@ -193,7 +193,6 @@ impl Store {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::time::SystemTime;
 
     #[test]
     fn parallel_updates_lose_nothing_and_an_id_is_no_path() {
@@ -217,7 +216,7 @@ mod tests {
         idle.append(&1).unwrap();
         busy.append(&1).unwrap();
         for path in [idle.path(), idle.path().parent().unwrap(), busy.path().parent().unwrap()] {
-            File::open(path).unwrap().set_modified(SystemTime::now() - SESSION_LIFE * 2).unwrap();
+            File::open(path).unwrap().set_modified(std::time::SystemTime::now() - SESSION_LIFE * 2).unwrap();
         }
         state.prune();
         assert_eq!((idle.path().exists(), busy.path().exists()), (false, true));

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use testkit::Sandbox;
 
-use crate::{ADDRESS, BINARY, MASK, feed, text, token};
+use crate::{ADDRESS, BINARY, MASK, feed, text};
 
 #[test]
 fn the_filter_changes_nothing_but_what_it_masks() {
@@ -63,7 +63,7 @@ fn check_names_places_and_never_values() {
         .file("AUTHORS", ADDRESS)
         .file(".gitignore", "ignored.txt\n")
         .file("ignored.txt", ADDRESS)
-        .file(".env", format!("PORT=1\r\nTOKEN={}\r\n", token()))
+        .file(".env", format!("PORT=1\r\nTOKEN={}\r\n", crate::token()))
         .file("data/wide.csv", utf16(&format!("to\n\n{ADDRESS},{ADDRESS}\n")))
         .file("data/clean.csv", "pkg@1.2.3\n")
         .committed();
