@@ -1,4 +1,4 @@
-//! Replacing binaries that are in use.
+//! Replacing binaries that are in use, and opening what an earlier release stored.
 
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -80,4 +80,28 @@ fn another_packages_program_of_the_same_name_is_neither_run_nor_installed() {
         fails(project.command(ours.join("guardrails")).args(["install", "tdd-guard"]).env("PATH", path));
     assert!(error.contains("no binary of ours for tdd-guard"), "{error}");
     assert!(!project.has("~/ran") && !project.has(".claude"));
+}
+
+/// Each text is as release 0.1.0 wrote it.
+#[test]
+fn what_the_first_release_stored_still_opens() {
+    let project = Project::new().install(&["review-lockout"]);
+    let manifest = r#"{"format":1,"scope":"local","hosts":["claude"],"guards":[{"name":"review-lockout",
+        "on_failure":"ask","triggers":[{"before":"shell"},{"before":"edit"}],"follows_up_only":false}]}"#;
+    let locks = r#"[{"agent":"builder","glob":"./src/a.js","reason":"No tests"}]"#;
+    let finding = json!({ "time": 1_799_073_121, "host": "claude", "project": project.root(), "level": "deny",
+        "code": "review-lockout/locked", "message": "An old refusal.", "id": "df5b5099", "allowed": false });
+    assert_eq!(project::digest(b"a"), 0xaf63_dc4c_8601_ec8c, "a project's folder is named by FNV-1a");
+    let folder = project::digest(project.root().as_os_str().as_encoded_bytes());
+    let state = "~/.local/state/guardrails/v1";
+    project.write(".claude/hooks/guardrails.json", manifest);
+    project.write(&format!("{state}/projects/{folder:016x}/review-lockout.locks"), locks);
+    project.write(&format!("{state}/findings.jsonl"), format!("{finding}\n"));
+
+    let mut event = project.event(hook::Moment::before(hook::Tool::bash("echo x > src/a.js")));
+    event.agent.kind = Some("builder".into());
+    let mut hook = project.command(project.path(".claude/hooks/guardrails-hook"));
+    let answer = Sandbox::send_to(&mut hook, event.payload().unwrap().to_string().as_bytes());
+    answer.denies("review-lockout/locked").saying("No tests");
+    assert!(String::from_utf8_lossy(&project.run(&["log"]).stdout).contains("An old refusal."));
 }
