@@ -28,6 +28,7 @@ pub fn serve(
     let exit_code = match receive(input) {
         Ok(None) => 0,
         Ok(Some(received)) => {
+            // The panic hook may need them for as long as the process lives.
             let (payload, event) = &*Box::leak(Box::new(received));
             let answer = |report: &Report| respond(event.host, event.moment.stage(), payload, report);
             on_panic(move || answer(&failures(guards, |guard| guard.failed(event, "the guard crashed"))));
@@ -84,7 +85,11 @@ fn failures(guards: fn() -> Vec<Registration>, failure: impl Fn(&Registration) -
 #[expect(clippy::exit)]
 pub(crate) fn on_panic(last_words: impl Fn() -> u8 + Send + Sync + 'static) {
     let exit_code = OnceLock::new();
-    panic::set_hook(Box::new(move |_| process::exit((*exit_code.get_or_init(&last_words)).into())));
+    panic::set_hook(Box::new(move |panic| {
+        // Only the place: the message may quote text that is to be masked.
+        let _ = panic.location().map(|place| writeln!(std::io::stderr(), "panicked at {place}"));
+        process::exit((*exit_code.get_or_init(&last_words)).into())
+    }));
 }
 
 /// Writes the reply, and gives the exit code that goes with it.
