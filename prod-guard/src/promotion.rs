@@ -3,12 +3,12 @@
 use anyhow::Result;
 use git::Promotion;
 use hook::Finding;
-use project::lists;
+use project::{lists, paths};
 use shell::{GitCall, Word};
 
 use crate::families::git::push::{PUSH_OPTIONS, is_dry_run};
 use crate::line::Step;
-use crate::repository::{folder_on_disk, git_call, git_in, top_of};
+use crate::repository::{folder_on_disk, git_call, git_in};
 use crate::words::Words;
 
 const CODE: &str = "prod-guard/promotion-only";
@@ -41,7 +41,7 @@ fn is_in_project(step: Step, git: &GitCall) -> bool {
         return git.verb == "push";
     };
     let origin = |folder| git_in(folder).ask(&["config", "remote.origin.url"]).ok().flatten();
-    let is_here = top_of(&folder)
+    let is_here = paths::work_tree_top(&folder)
         .is_none_or(|top| project.root().starts_with(top) || project.root_of(top) == Some(top));
     is_here || (git.verb == "push" && origin(&folder).is_some_and(|url| Some(url) == origin(project.root())))
 }

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use git::Git;
-use project::paths;
 use shell::{Command, GitCall, Word};
 
 const GIT_LIMIT: Duration = Duration::from_secs(5);
@@ -20,14 +19,9 @@ pub fn git_call(command: &Command) -> Option<GitCall<'_>> {
 
 /// Its folder, if that is known and on this disk.
 pub fn folder_on_disk(git: &GitCall) -> Option<PathBuf> {
-    Some(paths::resolve(Path::new(git.folder.known()?))).filter(|folder| folder.is_dir())
+    changes::folder_of(git).filter(|folder| folder.is_dir())
 }
 
 pub fn git_in(folder: &Path) -> Git {
     Git::unattended(folder, GIT_LIMIT)
-}
-
-/// The top of the work tree around `path`.
-pub fn top_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.join(".git").exists())
 }

@@ -107,8 +107,7 @@ fn moves_work_tree(command: &Command, project: &Project) -> Option<String> {
         "stash" => command.effects.is_empty() && !git.is("stash", "list show"),
         _ => false,
     };
-    let is_here =
-        || git.folder.known().is_none_or(|it| project.relative(&paths::resolve(Path::new(it))).is_some());
+    let is_here = || changes::folder_of(&git).is_none_or(|folder| project.relative(&folder).is_some());
     (moves && is_here()).then(|| format!("git {}", git.verb))
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use changes::Changes;
+use changes::{Changes, folder_of};
 use project::{Project, lists, paths};
-use shell::{Command, Effect, GitCall};
+use shell::{Command, Effect};
 
 use crate::commands;
 use crate::outside::Place;
@@ -37,13 +37,9 @@ pub fn changed_by(command: &Command, project: &Project) -> Option<Place> {
         return None;
     }
     let folder = folder_of(&git).filter(|folder| project.relative(folder).is_none())?;
-    let top = folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(&folder);
+    let top = paths::work_tree_top(&folder).unwrap_or(&folder);
     let args = git.args("m message");
     let is_preview = args.has("dry-run") || (git.verb == "clean" && args.has("n"));
     // A package that is a project of its own still commits to the repository around it.
     (!is_preview && !project.root().starts_with(top)).then(|| Place { path: top.into(), is_folder: true })
-}
-
-fn folder_of(git: &GitCall) -> Option<PathBuf> {
-    git.folder.known().map(|folder| paths::resolve(Path::new(folder)))
 }

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use hook::{Event, Moment, Tool};
 use project::{Project, config, files, paths};
-use shell::{Command, Editor, Script, Word};
+use shell::{Command, Editor, GitCall, Script, Word};
 
 pub use earlier::Earlier;
 pub use effects::is_in_tmpdir;
@@ -112,6 +112,11 @@ pub fn of_script(script: Script, project: &Project) -> Changes {
     let mut ledger = Ledger::new(project);
     ledger.follow(&script);
     Changes { script: Some(script), ..ledger.changes }
+}
+
+/// The resolved folder that a git command works in, if that is known.
+pub fn folder_of(git: &GitCall) -> Option<PathBuf> {
+    git.folder.known().map(|folder| paths::resolve(folder.as_ref()))
 }
 
 impl Changes {

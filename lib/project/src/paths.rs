@@ -100,6 +100,11 @@ pub fn is_stream(path: &Path) -> bool {
             .is_ok_and(|rest| rest.as_os_str().is_empty() || rest.starts_with("fd"))
 }
 
+/// The top of the git work tree around `path`.
+pub fn work_tree_top(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
 /// A path's components as text.
 pub fn names(path: &Path) -> impl DoubleEndedIterator<Item = &str> {
     path.iter().filter_map(OsStr::to_str)

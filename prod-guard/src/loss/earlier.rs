@@ -8,7 +8,7 @@ use shell::{Effect, Word};
 use super::disposable::is_disposable;
 use super::status::Work;
 use crate::line::Step;
-use crate::repository::{folder_on_disk, git_call, top_of};
+use crate::repository::{folder_on_disk, git_call};
 
 /// What the line has done to one repository so far.
 #[derive(Default)]
@@ -28,7 +28,9 @@ impl Preparation {
             let Some(git) = git_call(command).filter(|git| lists("stash add commit", git.verb)) else {
                 continue;
             };
-            let Some(folder) = folder_on_disk(&git).filter(|folder| top_of(folder) == Some(top)) else {
+            let Some(folder) =
+                folder_on_disk(&git).filter(|folder| paths::work_tree_top(folder) == Some(top))
+            else {
                 continue;
             };
             let args = git.args("m message F file");

@@ -21,7 +21,6 @@ use self::earlier::{Preparation, moved_into};
 pub use self::status::{Entry, Work};
 use self::tally::Tally;
 use crate::line::Step;
-use crate::repository::top_of;
 
 const UNSTASHED: &str = "whatever this line first takes out of the stash";
 
@@ -72,7 +71,7 @@ pub fn of_discarding(
         Ok(folder) => paths::resolve(&folder),
         Err(doubt) => return Ok(Some(format!("uncommitted work: {doubt}"))),
     };
-    let Some(top) = top_of(&folder).filter(|_| folder.is_dir()) else { return Ok(None) };
+    let Some(top) = paths::work_tree_top(&folder).filter(|_| folder.is_dir()) else { return Ok(None) };
     let preparation = Preparation::of(step, top);
     if preparation.unstashed {
         return Ok(Some(UNSTASHED.into()));

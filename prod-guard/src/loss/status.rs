@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use project::paths;
 
-use crate::repository::{NO_MONITOR, git_in, top_of};
+use crate::repository::{NO_MONITOR, git_in};
 
 /// Kinds of work that is in no commit.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -45,7 +46,9 @@ pub struct Entry {
 
 /// The entries under `pathspecs`, which are read from `folder`. Only the `wanted` kinds are searched for.
 pub fn entries(folder: &Path, pathspecs: &[String], wanted: Work) -> Result<Vec<Entry>> {
-    let Some(top) = top_of(folder).filter(|_| wanted != Work::NONE) else { return Ok(Vec::new()) };
+    let Some(top) = paths::work_tree_top(folder).filter(|_| wanted != Work::NONE) else {
+        return Ok(Vec::new());
+    };
     let mut arguments = Vec::from(NO_MONITOR);
     arguments.extend(["status", "--porcelain", "-z", "--no-renames"]);
     arguments.extend(match wanted.untracked || wanted.ignored {

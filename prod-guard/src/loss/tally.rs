@@ -12,7 +12,6 @@ use super::earlier::{Preparation, is_moved_away};
 use super::status::{self, Entry, Work};
 use super::throwaway::{MOST_FILES, Throwaways};
 use crate::line::Step;
-use crate::repository::top_of;
 
 /// A few tenths of a second of walking. Past it, the answer is "cannot tell".
 const MOST_ENTRIES: usize = 100_000;
@@ -38,7 +37,7 @@ impl<'a> Tally<'a> {
     pub fn delete(&mut self, targets: &[PathBuf]) -> Result<()> {
         let mut by_repository: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
         for target in targets {
-            match top_of(target) {
+            match paths::work_tree_top(target) {
                 Some(top) if target.starts_with(top.join(".git")) => {
                     if ["objects", "refs", "logs"]
                         .iter()

@@ -119,7 +119,7 @@ impl Setup<'_> {
 
     /// The dispatcher as seen from the repository's `.git`. The project may be a folder of its repository.
     fn beside_git_folder(&self) -> String {
-        let top = self.root.ancestors().find(|folder| folder.join(".git").exists());
+        let top = project::paths::work_tree_top(self.root);
         let project = top.and_then(|top| self.root.strip_prefix(top).ok()).unwrap_or("".as_ref());
         format!("/../{}", project::paths::slashed(&project.join(IN_PROJECT)))
     }

@@ -5,13 +5,13 @@
 
 use anyhow::Result;
 use git::Git;
-use project::lists;
+use project::{lists, paths};
 use shell::{Args, GitCall, Word};
 
 use crate::danger::Danger;
 use crate::line::Step;
 use crate::loss::{self, Work};
-use crate::repository::{NO_MONITOR, folder_on_disk, git_call, git_in, top_of};
+use crate::repository::{NO_MONITOR, folder_on_disk, git_call, git_in};
 
 const CODE: &str = "git-history";
 
@@ -33,7 +33,9 @@ pub fn judge(step: Step, git: &GitCall) -> Result<Option<Danger>> {
         return Ok(expire_reflog(&args));
     }
     let folder = folder_on_disk(git).filter(|_| step.command.remote.is_none());
-    let Some(repository) = folder.as_deref().and_then(top_of).map(git_in) else { return Ok(None) };
+    let Some(repository) = folder.as_deref().and_then(paths::work_tree_top).map(git_in) else {
+        return Ok(None);
+    };
     let entry = args.operands.get(1).map_or("0", Word::text);
     if let Some(push) = new_stash(step).filter(|_| !deletes_branch && lists("0 stash@{0}", entry)) {
         drop_new_stash(step, &push)
